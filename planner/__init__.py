@@ -1,0 +1,1 @@
+"""The game and those who play it."""

@@ -1,0 +1,1 @@
+"""Everyone who can take a seat, behind one interface."""

@@ -1,0 +1,1 @@
+"""Kitchens, their rules and the recorded human games."""

@@ -1,0 +1,147 @@
+"""The one loop that plays a match, for live rooms, batches and the command line alike."""
+
+import hashlib
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from planner.chefs.base import Chef, Intent, Seat
+from planner.chefs.registry import make_chef
+from planner.decision import Decision, Question
+from planner.kitchen.engine import Game
+from planner.kitchen.layout import Kitchen
+from planner.kitchen.state import Action, Joint, State
+from planner.models import Models
+from planner.tally import Tally
+
+PERSON = "human"
+MAX_STEPS = 4000
+
+
+@dataclass(frozen=True)
+class Setup:
+    kitchen: Kitchen
+    chefs: tuple[str, str]  # by seat; `PERSON` is a seat played by keys
+    steps: int = 400
+    seed: int = 0
+    episode: int = 0
+
+    def seat_seed(self, seat: int) -> int:
+        """Depends on the seed, seat and episode alone, so results do not depend on batching."""
+        return int.from_bytes(hashlib.sha256(f"{self.seed}/{seat}/{self.episode}".encode()).digest()[:8])
+
+
+@dataclass
+class Record:
+    """What happened in a match. Its states follow from the actions."""
+
+    actions: list[Joint] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+    waits: list[float] = field(default_factory=list)  # each decision's milliseconds from question to answer
+    intents: list[tuple[Intent | None, Intent | None]] = field(default_factory=list)  # behind each action
+
+
+class Match:
+    """Alternate `hear` (for each of `questions`) and `advance` until it is `over`."""
+
+    def __init__(self, setup: Setup, models: Models, past: Record | None = None) -> None:
+        """With `past`, the match carries on from the end of that record."""
+        self.setup = setup
+        self.game = Game(setup.kitchen)
+        self.tally = Tally(setup.kitchen)
+        self.record = past or Record()
+        self.chefs: dict[int, Chef] = {
+            seat: make_chef(chef, Seat(setup.kitchen, seat, setup.seat_seed(seat), setup.episode, models))
+            for seat, chef in enumerate(setup.chefs)
+            if chef != PERSON
+        }
+        self.questions: dict[int, Question] = {}  # by seat: asked about this state and not yet answered
+        self._asked = 0.0
+        self._observe()
+        self._relive()
+
+    @property
+    def state(self) -> State:
+        return self.game.state
+
+    @property
+    def score(self) -> int:
+        return self.game.score
+
+    @property
+    def over(self) -> bool:
+        return self.state.step >= self.setup.steps
+
+    def hear(self, decision: Decision) -> bool:
+        """Give a chef its answer. One that comes after its step has been played is dropped."""
+        question = self.questions.get(decision.seat)
+        if question is None or question.step != decision.step:
+            return False
+        self._tell(decision)
+        self.record.decisions.append(decision)
+        self.record.waits.append(round((time.perf_counter() - self._asked) * 1000, 2))
+        return True
+
+    def advance(self, keys: Mapping[int, Action] | None = None) -> None:
+        """Play one step: people's keys by seat, and a backup for each question still open."""
+        for seat, question in list(self.questions.items()):
+            self.hear(self.chefs[seat].backup(question))
+        chefs, keys = self.chefs, keys or {}
+        first, second = (
+            chefs[seat].act(self.state) if seat in chefs else keys.get(seat, "stay") for seat in (0, 1)
+        )
+        intents = [chefs[seat].intent() if seat in chefs else None for seat in (0, 1)]
+        self.record.actions.append((first, second))
+        self.record.intents.append((intents[0], intents[1]))
+        self._step((first, second))
+
+    def _tell(self, decision: Decision) -> None:
+        del self.questions[decision.seat]
+        self.chefs[decision.seat].hear(decision)
+
+    def _step(self, joint: Joint) -> None:
+        before = self.state
+        self.game.step(joint)
+        self.tally.count(before, joint, self.state)
+        self._observe()
+
+    def _observe(self) -> None:
+        asked = {} if self.over else {seat: chef.observe(self.state) for seat, chef in self.chefs.items()}
+        self.questions = {seat: question for seat, question in asked.items() if question}
+        self._asked = time.perf_counter()
+
+    def _relive(self) -> None:
+        made = {(decision.step, decision.seat): decision for decision in self.record.decisions}
+        for joint in [*self.record.actions, None]:
+            for seat in list(self.questions):
+                if decision := made.get((self.state.step, seat)):
+                    self._tell(decision)
+            if joint:
+                self._step(joint)
+
+
+def play(setup: Setup, models: Models, past: Record | None = None) -> Match:
+    """Play a match to its end, waiting for every model."""
+    match = Match(setup, models, past)
+    while not match.over:
+        for question in list(match.questions.values()):
+            match.hear(models.answer(question))
+        match.advance()
+    return match
+
+
+def replay(kitchen: Kitchen, actions: Sequence[Joint]) -> Iterator[State]:
+    """The starting state, and the state after each action."""
+    game = Game(kitchen)
+    yield game.state
+    for joint in actions:
+        game.step(joint)
+        yield game.state
+
+
+def pairings(
+    kitchen: Kitchen, chefs: tuple[str, str], episodes: int, steps: int, seed: int, *, both_seats: bool
+) -> list[Setup]:
+    """The matches of two chefs: all episodes in the given seats, then all with the seats swapped."""
+    orders = [chefs, (chefs[1], chefs[0])] if both_seats else [chefs]
+    return [Setup(kitchen, order, steps, seed, episode) for order in orders for episode in range(episodes)]

@@ -1,0 +1,34 @@
+"""The skills that a chef chooses between, and how to read them off a game."""
+
+from planner.kitchen.layout import POT, SERVING, Kitchen
+from planner.kitchen.state import Item, State
+
+# The paper's seven, and three more that play needs; each with its plain words.
+SKILL_WORDS = {
+    "pickup_onion": "Fetch an onion",
+    "put_onion_in_pot": "Put the onion in a pot",
+    "pickup_dish": "Fetch a dish",
+    "fill_dish_with_soup": "Fill the dish with soup",
+    "deliver_soup": "Serve the soup",
+    "place_onion_on_counter": "Set the onion down",
+    "place_dish_on_counter": "Set the dish down",
+    "pickup_soup": "Pick up a soup",
+    "place_soup_on_counter": "Set the soup down",
+    "wait": "Wait",
+}
+SKILLS = tuple(SKILL_WORDS)
+_AT_STATION: dict[tuple[Item, str], str] = {
+    ("onion", POT): "put_onion_in_pot",
+    ("dish", POT): "fill_dish_with_soup",
+    ("soup", SERVING): "deliver_soup",
+}
+
+
+def finished_skill(kitchen: Kitchen, before: State, after: State, seat: int) -> str | None:
+    """The skill that a seat completed in one step, if its hands changed."""
+    was, now = before.bodies[seat], after.bodies[seat]
+    if was.held == now.held:
+        return None
+    if was.held is None:
+        return f"pickup_{now.held}"
+    return _AT_STATION.get((was.held, kitchen.tiles[was.ahead]), f"place_{was.held}_on_counter")
