@@ -1,0 +1,185 @@
+"""A learned Structural Causal Action model: its matrix, its scores and their explanations."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+import numpy as np
+
+from causal import storage
+from causal.errors import InputError
+from causal.mechanism import Mechanism, shapley
+from causal.table import Floats, Groups, Ints, Table
+
+MAX_SCALE = 4.0
+
+
+@dataclass(frozen=True)
+class Edge:
+    cause: str
+    effect: str
+    probability: float
+    strength: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """base + sum(shares) == p. Every parent has a share, whether it holds or not; the largest is first."""
+
+    p: float
+    base: float
+    shares: dict[str, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    table: Table  # the training rows, in their order
+    mechanisms: tuple[Mechanism, ...]  # one an action
+    probability: Floats  # (actions, facts): each edge's gate, above 0.5 for a parent
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return self.table.facts
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        return self.table.actions
+
+    @property
+    def groups(self) -> Groups:
+        return self.table.groups
+
+    def scores(self, holding: Collection[str]) -> dict[str, float]:
+        """p_c of every action. Each has its own mechanism, so they add up to about 1, not exactly."""
+        held = frozenset(holding)
+        return {
+            action: float(self.mechanisms[a].p[self._code(a, held)]) for a, action in enumerate(self.actions)
+        }
+
+    def predict(self, table: Table) -> Floats:
+        """p_c for every row, (rows, this model's actions). A fact that the table lacks is false."""
+        x = np.zeros((len(table), len(self.facts)), dtype=bool)
+        for j, fact in enumerate(self.facts):
+            if fact in table.facts:
+                x[:, j] = table.x[:, table.column(fact)]
+        return np.stack([mechanism(x) for mechanism in self.mechanisms], axis=1)
+
+    def explain(self, holding: Collection[str], action: str) -> Explanation:
+        """p_c as the training data's average plus each parent's exact Shapley share."""
+        a = self.table.action_index(action)
+        code = self._code(a, frozenset(holding))
+        return Explanation(float(self.mechanisms[a].p[code]), self._bases[a], dict(self._shares(a, code)))
+
+    def parents(self, action: str) -> tuple[str, ...]:
+        return tuple(self.facts[j] for j in self.mechanisms[self.table.action_index(action)].parents)
+
+    def edges(self) -> list[Edge]:
+        """An edge for each fact that a mechanism reads, the strongest first."""
+        edges = [
+            Edge(self.facts[j], self.actions[a], float(self.probability[a, j]), float(self.strength[a, j]))
+            for a, mechanism in enumerate(self.mechanisms)
+            for j in mechanism.parents
+        ]
+        return sorted(edges, key=lambda edge: -abs(edge.strength))
+
+    @cached_property
+    def strength(self) -> Floats:
+        """(actions, facts): P(action | do(fact)) - P(action | do(not fact))."""
+        return np.array(
+            [[np.subtract(*self.do(fact, action)) for fact in self.facts] for action in self.actions]
+        )
+
+    def do(self, fact: str, action: str) -> tuple[float, float]:
+        """The action's mean probability over the training rows with the fact set true, and set false.
+
+        Setting it true makes the rest of its group false. Where setting it false leaves the group
+        empty, the group is filled as in the rows without the fact.
+        """
+        a, j = self.table.action_index(action), self.table.column(fact)
+        bits, p = self._bits[a], self.mechanisms[a].p
+        own, rivals = bits.get(fact, 0), [rival for rival in self.table.rivals(fact) if rival in bits]
+        if not own and not rivals:
+            return self._bases[a], self._bases[a]
+        codes, held = self._codes[a], self.table.x[:, j]
+        group = own + sum(bits[rival] for rival in rivals)
+        rest = codes & ~group
+        fillings = np.bincount(codes[~held] & group) if not held.all() else np.ones(1)
+        refilled = sum(fillings[f] * p[rest[held] | f].sum() for f in np.flatnonzero(fillings))
+        without = p[codes[~held]].sum() + refilled / fillings.sum()
+        return float(p[rest | own].mean()), float(without / len(codes))
+
+    def scaled(self, cause: str, effect: str, factor: float) -> Self:
+        """A new model in which one edge counts `factor` times as much; 0 cuts it.
+
+        A cut mechanism no longer sees the fact, and averages over how often it held in training.
+        """
+        if not 0 <= factor <= MAX_SCALE:
+            raise InputError(f"An edge can be scaled by 0 to {MAX_SCALE:g}, not by {factor}.")
+        a, j = self.table.action_index(effect), self.table.column(cause)
+        parents = self.mechanisms[a].parents
+        if j not in parents:
+            raise InputError(f"There is no edge from {cause!r} to {effect!r}. Choose one of the graph's.")
+        p = self.mechanisms[a].p.reshape(-1, 2, 1 << parents.index(j))
+        rate = self.table.x[:, j].mean()
+        blind = (1 - rate) * p[:, :1] + rate * p[:, 1:]
+        probability = self.probability.copy()
+        if factor == 0:
+            probability[a, j] = 0
+            changed = Mechanism(tuple(parent for parent in parents if parent != j), blind.clip(0, 1).ravel())
+        else:
+            changed = Mechanism(parents, (blind + factor * (p - blind)).clip(0, 1).ravel())
+        mechanisms = (*self.mechanisms[:a], changed, *self.mechanisms[a + 1 :])
+        return replace(self, mechanisms=mechanisms, probability=probability)
+
+    def shuffled(self, seed: int = 0) -> Self:
+        """A control: every action gets another action's mechanism."""
+        cycle = np.random.default_rng(seed).permutation(len(self.actions))
+        source = np.roll(cycle, 1)[np.argsort(cycle)]
+        mechanisms = tuple(self.mechanisms[a] for a in source)
+        return replace(self, mechanisms=mechanisms, probability=self.probability[source])
+
+    def to_bytes(self) -> bytes:
+        return storage.dump(self.table, self.mechanisms, self.probability)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        return cls(*storage.load(data))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The caches stay behind when a model goes to another process.
+        return type(self), tuple(getattr(self, field.name) for field in fields(self))
+
+    def _code(self, a: int, held: frozenset[str]) -> int:
+        return sum(bit for fact, bit in self._bits[a].items() if fact in held)
+
+    @cached_property
+    def _bits(self) -> list[dict[str, int]]:
+        return [{self.facts[j]: 1 << i for i, j in enumerate(m.parents)} for m in self.mechanisms]
+
+    @cached_property
+    def _codes(self) -> list[Ints]:
+        return [mechanism.codes(self.table.x) for mechanism in self.mechanisms]
+
+    @cached_property
+    def _backgrounds(self) -> list[Floats]:
+        """For each action, how often its parents had each setting in training."""
+        return [
+            np.bincount(codes, minlength=len(mechanism.p)) / len(codes)
+            for mechanism, codes in zip(self.mechanisms, self._codes, strict=True)
+        ]
+
+    @cached_property
+    def _bases(self) -> list[float]:
+        return [float(m.p @ q) for m, q in zip(self.mechanisms, self._backgrounds, strict=True)]
+
+    @cached_property
+    def _shares(self) -> Callable[[int, int], list[tuple[str, float]]]:
+        mechanisms, backgrounds, bits = self.mechanisms, self._backgrounds, self._bits
+
+        @lru_cache(maxsize=8192)
+        def shares(a: int, code: int) -> list[tuple[str, float]]:
+            values = shapley(mechanisms[a].p, backgrounds[a], code).tolist()
+            return sorted(zip(bits[a], values, strict=True), key=lambda share: -abs(share[1]))
+
+        return shares
