@@ -3,6 +3,7 @@
 import random
 
 from planner.chefs.base import Chef, Seat
+from planner.chefs.bc import Proxy
 from planner.kitchen.state import ACTIONS, Action, State
 from planner.published.network import Network
 from planner.weights import Weights
@@ -21,4 +22,5 @@ class Published(Chef):
 def make_imported(name: str, seat: Seat) -> Chef:
     data = seat.models.store.partner_weights(name, seat.kitchen)
     assert data is not None, "the registry checks the kitchen first"
-    return Published(seat, Weights.from_bytes(data))
+    weights = Weights.from_bytes(data)
+    return Proxy(seat, weights) if weights.network == "proxy" else Published(seat, weights)

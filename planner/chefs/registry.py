@@ -7,6 +7,7 @@ from functools import partial
 
 from causal.errors import InputError
 from planner.chefs.base import Chef, Seat
+from planner.chefs.bc import BC_OPTIONS, has_proxies, make_bc
 from planner.chefs.imported import make_imported
 from planner.chefs.simple import Random, Stay
 from planner.chefs.spec import Option, Spec, parse_spec, read_options
@@ -25,6 +26,7 @@ class Kind:
 
 
 BUILT_IN = {
+    "bc": Kind("Human proxy", make_bc, BC_OPTIONS, has_proxies),
     "random": Kind("Random", Random),
     "stay": Kind("Stands still", Stay),
 }
