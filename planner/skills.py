@@ -1,6 +1,6 @@
 """The skills that a chef chooses between, and how to read them off a game."""
 
-from planner.kitchen.layout import POT, SERVING, Kitchen
+from planner.kitchen.layout import COUNTER, Kitchen
 from planner.kitchen.state import Item, State
 
 # The paper's seven, and three more that play needs; each with its plain words.
@@ -17,11 +17,8 @@ SKILL_WORDS = {
     "wait": "Wait",
 }
 SKILLS = tuple(SKILL_WORDS)
-_AT_STATION: dict[tuple[Item, str], str] = {
-    ("onion", POT): "put_onion_in_pot",
-    ("dish", POT): "fill_dish_with_soup",
-    ("soup", SERVING): "deliver_soup",
-}
+# What each item is for.
+USE: dict[Item, str] = {"onion": "put_onion_in_pot", "dish": "fill_dish_with_soup", "soup": "deliver_soup"}
 
 
 def finished_skill(kitchen: Kitchen, before: State, after: State, seat: int) -> str | None:
@@ -31,4 +28,4 @@ def finished_skill(kitchen: Kitchen, before: State, after: State, seat: int) -> 
         return None
     if was.held is None:
         return f"pickup_{now.held}"
-    return _AT_STATION.get((was.held, kitchen.tiles[was.ahead]), f"place_{was.held}_on_counter")
+    return f"place_{was.held}_on_counter" if kitchen.tiles[was.ahead] == COUNTER else USE[was.held]

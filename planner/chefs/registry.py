@@ -8,6 +8,8 @@ from functools import partial
 from causal.errors import InputError
 from planner.chefs.base import Chef, Seat
 from planner.chefs.bc import BC_OPTIONS, has_proxies, make_bc
+from planner.chefs.causalplan import CAUSALPLAN_OPTIONS, CausalPlan
+from planner.chefs.expert import Expert
 from planner.chefs.imported import make_imported
 from planner.chefs.simple import Random, Stay
 from planner.chefs.spec import Option, Spec, parse_spec, read_options
@@ -26,6 +28,8 @@ class Kind:
 
 
 BUILT_IN = {
+    "causalplan": Kind("CausalPlan", CausalPlan, CAUSALPLAN_OPTIONS),
+    "expert": Kind("Scripted expert", Expert),
     "bc": Kind("Human proxy", make_bc, BC_OPTIONS, has_proxies),
     "random": Kind("Random", Random),
     "stay": Kind("Stands still", Stay),

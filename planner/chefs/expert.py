@@ -1,0 +1,66 @@
+"""The scripted teacher. It reads only the facts, so the causal model can learn all that it knows."""
+
+from collections.abc import Collection, Iterator
+
+from planner.chefs.skilled import Skilled
+from planner.labelling import Moment
+
+
+class Expert(Skilled):
+    def choose(self, moment: Moment) -> None:
+        self.skill = advise(moment)
+
+
+def advise(moment: Moment) -> str:
+    """The first of its wishes that is valid."""
+    facts = frozenset(moment.facts)
+    wishes = next(wishes for fact, wishes in _BY_HAND.items() if fact in facts)
+    return next((skill for skill in wishes(facts) if skill not in moment.faults), "wait")
+
+
+def _empty_handed(facts: Collection[str]) -> Iterator[str]:
+    if "reach_serving1" in facts:
+        yield "pickup_soup"
+    if "soup_unclaimed" in facts and ("soup_soon" in facts or "pot_short" not in facts):
+        yield "pickup_dish"
+    if "lacks_dish2" in facts and ("pot_finished" in facts or "lacks_onion2" not in facts):
+        yield "pickup_dish"
+    yield "pickup_onion"
+    if "soup_unclaimed" in facts or "counters_full" in facts:
+        yield "pickup_dish"
+
+
+def _with_onion(facts: Collection[str]) -> Iterator[str]:
+    if "counter_shortcut" in facts:
+        yield "place_onion_on_counter"
+    if "pot_short" in facts:
+        yield "put_onion_in_pot"
+    if "soup_unclaimed" in facts or "lacks_dish2" in facts:
+        yield "place_onion_on_counter"
+    if "lacks_onion2" in facts and "counters_full" not in facts:
+        yield "place_onion_on_counter"
+    if "soup_on_counter" in facts and "reach_serving1" in facts:
+        yield "place_onion_on_counter"
+
+
+def _with_dish(facts: Collection[str]) -> Iterator[str]:
+    if "soup_unclaimed" in facts:
+        yield "fill_dish_with_soup"
+    if "lacks_dish2" in facts and "counters_full" not in facts:
+        yield "place_dish_on_counter"
+    if "pot_short" in facts or "lacks_onion2" in facts or "hold_dish2" in facts:
+        yield "place_dish_on_counter"
+    yield "fill_dish_with_soup"
+
+
+def _with_soup(facts: Collection[str]) -> Iterator[str]:
+    yield "deliver_soup"
+    yield "place_soup_on_counter"
+
+
+_BY_HAND = {
+    "empty_hand1": _empty_handed,
+    "hold_onion1": _with_onion,
+    "hold_dish1": _with_dish,
+    "dish_with_soup1": _with_soup,
+}

@@ -1,0 +1,121 @@
+"""Distances on a kitchen's floor, in key presses.
+
+A pose is a floor cell and a facing, as one number: `4 * place + direction`. A spot is a pose that
+faces a counter or a station. A field gives every pose's distance to the nearest of some spots.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from planner.kitchen.layout import COUNTER, DISHES, FLOOR, ONIONS, POT, SERVING, Kitchen
+from planner.kitchen.state import MOVES, Body, Cell, Item
+
+FAR = 9999
+NOWHERE = -1
+DIRECTIONS = tuple(MOVES)
+SOURCE: dict[Item, str] = {"onion": ONIONS, "dish": DISHES}
+DESTINATION: dict[Item, str] = {"onion": POT, "dish": POT, "soup": SERVING}
+
+Field = list[int]
+Spots = tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """The part of a kitchen that one chef can walk."""
+
+    places: frozenset[int]
+    spots: dict[Cell, Spots]  # for each counter and station within reach
+    stations: dict[str, Spots]  # by tile
+    pots: tuple[Cell, ...]
+    counters: tuple[Cell, ...]
+
+    def facing(self, cells: Iterable[Cell]) -> Spots:
+        return tuple(spot for cell in cells for spot in self.spots[cell])
+
+
+class Floor:
+    def __init__(self, kitchen: Kitchen) -> None:
+        self.kitchen = kitchen
+        self.cells = kitchen.cells(FLOOR)
+        self.place = {cell: place for place, cell in enumerate(self.cells)}
+        self.ahead = [(x + dx, y + dy) for x, y in self.cells for dx, dy in MOVES.values()]
+        # Where each of the four keys leads from a place: a step, or a turn towards what is in the way.
+        self.moves = [
+            tuple(4 * self.place.get(self.ahead[4 * place + d], place) + d for d in range(4))
+            for place in range(len(self.cells))
+        ]
+        self._entries: list[list[int]] = [[] for _ in self.ahead]
+        for place, poses in enumerate(self.moves):
+            for pose in poses:
+                self._entries[pose].append(place)
+        self.field = lru_cache(maxsize=2048)(self._field)
+        self.side = lru_cache(maxsize=1024)(self._side)
+        self._side_of = lru_cache(maxsize=64)(self._survey)
+        self.shortcuts = lru_cache(maxsize=4)(self._shortcuts)
+        self.sides = self.side(self.place[kitchen.starts[0]]), self.side(self.place[kitchen.starts[1]])
+        self.split = self.sides[0] is not self.sides[1]
+        # Where chefs who cannot meet hand things over.
+        self.hatches = tuple(c for c in self.sides[0].counters if self.split and c in self.sides[1].spots)
+
+    def pose(self, body: Body) -> int:
+        return 4 * self.place[body.cell] + DIRECTIONS.index(body.facing)
+
+    def gap(self, starts: Spots, ends: Spots) -> int:
+        """The shortest way from any of some poses to any of others."""
+        field = self.field(ends)
+        return min((field[start] for start in starts), default=FAR)
+
+    def _field(self, goals: Spots, wall: int = NOWHERE) -> Field:
+        """Distances to the goals, never passing through the place `wall`."""
+        field = [FAR] * len(self.ahead)
+        edge = [goal for goal in goals if goal >> 2 != wall]
+        for goal in edge:
+            field[goal] = 0
+        seen = {wall}
+        for pose in edge:
+            for place in self._entries[pose]:
+                if place not in seen:
+                    seen.add(place)
+                    for before in range(4 * place, 4 * place + 4):
+                        if field[before] == FAR:
+                            field[before] = field[pose] + 1
+                            edge.append(before)
+        return field
+
+    def _shortcuts(self, side: Side) -> Spots:
+        """Spots at counters that are near the onions on this side and near a pot on another."""
+        onions, pots = side.stations[ONIONS], side.stations[POT]
+        if not onions or not pots:
+            return ()
+        carried = self.gap(onions, pots)
+        return tuple(
+            spot
+            for cell in side.counters
+            if len(side.spots[cell]) > 1
+            for spot in side.spots[cell]
+            if self.gap(onions, (spot,)) + self.gap(side.spots[cell], pots) + 3 <= carried
+        )
+
+    def _side(self, start: int, wall: int = NOWHERE) -> Side:
+        field = self.field(tuple(range(4 * start, 4 * start + 4)), wall)
+        return self._side_of(frozenset(p for p in range(len(self.cells)) if field[4 * p] < FAR))
+
+    def _survey(self, places: frozenset[int]) -> Side:
+        tiles = self.kitchen.tiles
+        spots: dict[Cell, Spots] = {}
+        for pose, cell in enumerate(self.ahead):
+            if pose >> 2 in places and tiles[cell] != FLOOR:
+                spots[cell] = (*spots.get(cell, ()), pose)
+        stations = {
+            tile: tuple(spot for cell in spots if tiles[cell] == tile for spot in spots[cell])
+            for tile in (ONIONS, DISHES, POT, SERVING)
+        }
+        pots, counters = (tuple(cell for cell in spots if tiles[cell] == tile) for tile in (POT, COUNTER))
+        return Side(places, spots, stations, pots, counters)
+
+
+@lru_cache(maxsize=16)
+def floor_of(kitchen: Kitchen) -> Floor:
+    return Floor(kitchen)

@@ -1,0 +1,71 @@
+"""One plain sentence of why, built from a decision's record and nothing else."""
+
+import re
+
+from planner.decision import Candidate, Decision
+from planner.facts import FACTS
+
+DOING = {
+    "pickup_onion": "Fetching an onion",
+    "put_onion_in_pot": "Taking the onion to a pot",
+    "pickup_dish": "Fetching a dish",
+    "fill_dish_with_soup": "Filling the dish with soup",
+    "deliver_soup": "Serving the soup",
+    "place_onion_on_counter": "Setting the onion down",
+    "place_dish_on_counter": "Setting the dish down",
+    "pickup_soup": "Picking up a soup",
+    "place_soup_on_counter": "Setting the soup down",
+    "wait": "Waiting",
+}
+BACKUPS = {
+    "late": "a backup, as the answer was late",
+    "unscored": "a backup, as the language model has not scored this yet",
+    "no_llm": "a backup, with no language model",
+}
+SMALLEST_SHARE = 0.03
+_THIRD_PERSON = {
+    "you are": "my partner is",
+    "you hold": "my partner holds",
+    "you seem": "my partner seems",
+    "you do": "my partner does",
+    "you have": "my partner has",
+    "your": "my partner's",
+    "you": "my partner",
+}
+_SECOND_PERSON = re.compile(rf"\b({'|'.join(_THIRD_PERSON)})\b")
+
+
+def why(decision: Decision, you: bool = True) -> str:
+    """`you` is for a reader who is the agent's partner; others read "my partner"."""
+    sentence = f"{DOING[decision.skill]}: {_reason(decision)}"
+    if decision.via == "backup":
+        sentence += f" ({BACKUPS.get(decision.backup or '', 'a backup')})"
+    return (sentence if you else _SECOND_PERSON.sub(lambda found: _THIRD_PERSON[found[0]], sentence)) + "."
+
+
+def _reason(decision: Decision) -> str:
+    chosen = decision.chosen
+    valid = [candidate for candidate in decision.candidates if candidate.valid]
+    if len(valid) == 1:
+        return "nothing else can be done now"
+    favourite = max(valid, key=_causal)
+    if _causal(favourite) > _causal(chosen):
+        cause = "the language model tipped the choice" if decision.via == "mix" else "it was chosen for me"
+        return f"{cause}; the causal model favoured {DOING[favourite.skill].lower()}"
+    if _causal(chosen) == _causal(min(valid, key=_causal)):
+        return "the language model prefers it" if decision.via == "mix" else "no model prefers another skill"
+    largest = sorted(chosen.shares, key=lambda fact: -chosen.shares[fact])[:2]
+    clauses = [
+        _clause(fact, fact in decision.facts) for fact in largest if chosen.shares[fact] >= SMALLEST_SHARE
+    ]
+    return " and ".join(clauses) or "it has the best score of the skills that can be done now"
+
+
+def _causal(candidate: Candidate) -> float:
+    return candidate.p_causal or 0.0
+
+
+def _clause(fact: str, holds: bool) -> str:
+    if fact not in FACTS:
+        return f"{fact} is {'true' if holds else 'false'}"
+    return FACTS[fact].words if holds else FACTS[fact].unless
