@@ -13,6 +13,7 @@ from causal.mechanism import Mechanism, shapley
 from causal.table import Floats, Groups, Ints, Table
 
 MAX_SCALE = 4.0
+MIN_STRENGTH = 0.03
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Edge:
     effect: str
     probability: float
     strength: float
+    through: tuple[str, ...] = ()  # for an indirect edge, the parents that its cause rules out
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,9 @@ class Model:
     table: Table  # the training rows, in their order
     mechanisms: tuple[Mechanism, ...]  # one an action
     probability: Floats  # (actions, facts): each edge's gate, above 0.5 for a parent
+    # These two are (actions, facts) as well, and need learn(resamples=...).
+    stability: Floats | None = None  # the share of resamples in which the fact was a parent
+    spread: Floats | None = None  # the standard error of the strength
 
     @property
     def facts(self) -> tuple[str, ...]:
@@ -59,10 +64,7 @@ class Model:
 
     def predict(self, table: Table) -> Floats:
         """p_c for every row, (rows, this model's actions). A fact that the table lacks is false."""
-        x = np.zeros((len(table), len(self.facts)), dtype=bool)
-        for j, fact in enumerate(self.facts):
-            if fact in table.facts:
-                x[:, j] = table.x[:, table.column(fact)]
+        x = table.columns(self.facts)
         return np.stack([mechanism(x) for mechanism in self.mechanisms], axis=1)
 
     def explain(self, holding: Collection[str], action: str) -> Explanation:
@@ -74,13 +76,25 @@ class Model:
     def parents(self, action: str) -> tuple[str, ...]:
         return tuple(self.facts[j] for j in self.mechanisms[self.table.action_index(action)].parents)
 
-    def edges(self) -> list[Edge]:
-        """An edge for each fact that a mechanism reads, the strongest first."""
-        edges = [
-            Edge(self.facts[j], self.actions[a], float(self.probability[a, j]), float(self.strength[a, j]))
-            for a, mechanism in enumerate(self.mechanisms)
-            for j in mechanism.parents
-        ]
+    def edges(self, *, weak: bool = False, indirect: bool = True) -> list[Edge]:
+        """The causal graph, the strongest edge first.
+
+        `weak` adds the parents that make next to no difference on average. `indirect` includes facts
+        that matter because they rule out a parent in their group.
+        """
+        edges = []
+        for a, action in enumerate(self.actions):
+            # A rare action cannot change by much, so its bar is lower.
+            bar = 0 if weak else min(MIN_STRENGTH, self._bases[a] / 2)
+            for j, fact in enumerate(self.facts):
+                strength = float(self.strength[a, j])
+                if fact in self._bits[a]:
+                    if abs(strength) >= bar:
+                        edges.append(Edge(fact, action, float(self.probability[a, j]), strength))
+                elif indirect and abs(strength) >= MIN_STRENGTH:
+                    through = self._rival_parents(a, fact)
+                    gate = max(self.probability[a, self.table.column(rival)] for rival in through)
+                    edges.append(Edge(fact, action, float(gate), strength, through))
         return sorted(edges, key=lambda edge: -abs(edge.strength))
 
     @cached_property
@@ -98,7 +112,7 @@ class Model:
         """
         a, j = self.table.action_index(action), self.table.column(fact)
         bits, p = self._bits[a], self.mechanisms[a].p
-        own, rivals = bits.get(fact, 0), [rival for rival in self.table.rivals(fact) if rival in bits]
+        own, rivals = bits.get(fact, 0), self._rival_parents(a, fact)
         if not own and not rivals:
             return self._bases[a], self._bases[a]
         codes, held = self._codes[a], self.table.x[:, j]
@@ -110,18 +124,23 @@ class Model:
         return float(p[rest | own].mean()), float(without / len(codes))
 
     def scaled(self, cause: str, effect: str, factor: float) -> Self:
-        """A new model in which one edge counts `factor` times as much; 0 cuts it.
+        """A new model in which one parent counts `factor` times as much; 0 cuts its edge.
 
         A cut mechanism no longer sees the fact, and averages over how often it held in training.
         """
         if not 0 <= factor <= MAX_SCALE:
             raise InputError(f"An edge can be scaled by 0 to {MAX_SCALE:g}, not by {factor}.")
         a, j = self.table.action_index(effect), self.table.column(cause)
-        parents = self.mechanisms[a].parents
+        parents, rivals = self.mechanisms[a].parents, self._rival_parents(a, cause)
         if j not in parents:
-            raise InputError(f"There is no edge from {cause!r} to {effect!r}. Choose one of the graph's.")
-        p = self.mechanisms[a].p.reshape(-1, 2, 1 << parents.index(j))
-        rate = self.table.x[:, j].mean()
+            hint = f"It acts through {', '.join(rivals)}: change that." if rivals else "Choose another edge."
+            raise InputError(f"The mechanism of {effect!r} does not read {cause!r}. {hint}")
+        own, group = self._bits[a][cause], sum(self._bits[a][rival] for rival in rivals)
+        p = self.mechanisms[a].p.reshape(-1, 2, own)  # the middle axis is the fact
+        # Where a rival holds, the mechanism still knows that the fact does not.
+        possible = (np.arange(p.size) & group == 0).reshape(p.shape)
+        seen = self._backgrounds[a].reshape(p.shape) * possible
+        rate = possible[:, :1] * seen[:, 1].sum() / (seen.sum() or 1)
         blind = (1 - rate) * p[:, :1] + rate * p[:, 1:]
         probability = self.probability.copy()
         if factor == 0:
@@ -134,21 +153,25 @@ class Model:
 
     def shuffled(self, seed: int = 0) -> Self:
         """A control: every action gets another action's mechanism."""
-        cycle = np.random.default_rng(seed).permutation(len(self.actions))
+        cycle = np.random.default_rng(seed % 2**62).permutation(len(self.actions))
         source = np.roll(cycle, 1)[np.argsort(cycle)]
-        mechanisms = tuple(self.mechanisms[a] for a in source)
-        return replace(self, mechanisms=mechanisms, probability=self.probability[source])
+        return type(self)(self.table, tuple(self.mechanisms[a] for a in source), self.probability[source])
 
     def to_bytes(self) -> bytes:
-        return storage.dump(self.table, self.mechanisms, self.probability)
+        matrices = {name: matrix for name in storage.MATRICES if (matrix := getattr(self, name)) is not None}
+        return storage.dump(self.table, self.mechanisms, matrices)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        return cls(*storage.load(data))
+        table, mechanisms, matrices = storage.load(data)
+        return cls(table, mechanisms, **matrices)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The caches stay behind when a model goes to another process.
         return type(self), tuple(getattr(self, field.name) for field in fields(self))
+
+    def _rival_parents(self, a: int, fact: str) -> tuple[str, ...]:
+        return tuple(rival for rival in self.table.rivals(fact) if rival in self._bits[a])
 
     def _code(self, a: int, held: frozenset[str]) -> int:
         return sum(bit for fact, bit in self._bits[a].items() if fact in held)

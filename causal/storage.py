@@ -1,7 +1,7 @@
 """A model as one safetensors file. Files come from strangers, so loading checks everything."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,11 +17,12 @@ FORMAT = "causalplan-sca"
 VERSION = 1
 MAX_BYTES = 48 * 2**20  # above the largest model that a table within its limits can give
 MAX_HEADER_BYTES = 2**21
+MATRICES = {"probability": 1, "stability": 1, "spread": 2}  # each with its highest value
 
 
-def dump(table: Table, mechanisms: Sequence[Mechanism], probability: Floats) -> bytes:
+def dump(table: Table, mechanisms: Sequence[Mechanism], matrices: Mapping[str, Floats]) -> bytes:
     first, inverse = distinct_rows(table.x)
-    parents = np.zeros(probability.shape, dtype=np.uint8)
+    parents = np.zeros((len(table.actions), len(table.facts)), dtype=np.uint8)
     for a, mechanism in enumerate(mechanisms):
         parents[a, list(mechanism.parents)] = 1
     tensors: dict[str, NDArray[Any]] = {
@@ -29,7 +30,7 @@ def dump(table: Table, mechanisms: Sequence[Mechanism], probability: Floats) -> 
         "row_situation": inverse.astype(np.uint32),
         "row_action": table.y.astype(np.uint8),
         "parents": parents,
-        "probability": probability.astype(np.float64),
+        **matrices,
         "mechanisms": np.concatenate([mechanism.p for mechanism in mechanisms]),
     }
     about = {
@@ -43,7 +44,7 @@ def dump(table: Table, mechanisms: Sequence[Mechanism], probability: Floats) -> 
     return safetensors.numpy.save(contiguous, {FORMAT: json.dumps(about)})
 
 
-def load(data: bytes) -> tuple[Table, tuple[Mechanism, ...], Floats]:
+def load(data: bytes) -> tuple[Table, tuple[Mechanism, ...], dict[str, Floats]]:
     if len(data) > MAX_BYTES:
         raise InputError(f"A model file takes at most {MAX_BYTES >> 20} MB, and this one is larger.")
     data = bytes(data)  # database drivers hand over a memoryview
@@ -80,14 +81,20 @@ def _table(about: dict[str, Any], tensors: dict[str, NDArray[Any]]) -> Table:
     )
 
 
-def _mechanisms(table: Table, tensors: dict[str, NDArray[Any]]) -> tuple[tuple[Mechanism, ...], Floats]:
+def _mechanisms(
+    table: Table, tensors: dict[str, NDArray[Any]]
+) -> tuple[tuple[Mechanism, ...], dict[str, Floats]]:
     shape = (len(table.actions), len(table.facts))
     parents = [tuple(np.flatnonzero(row).tolist()) for row in _tensor(tensors, "parents", np.uint8, shape, 1)]
     _require(max(map(len, parents)) <= MAX_PARENTS, f"an action has over {MAX_PARENTS} parents")
     ends = np.cumsum([1 << len(columns) for columns in parents])
     tables = np.split(_tensor(tensors, "mechanisms", np.float64, (int(ends[-1]),), 1), ends[:-1])
-    probability = _tensor(tensors, "probability", np.float64, shape, 1)
-    return tuple(map(Mechanism, parents, tables)), probability
+    matrices = {
+        name: _tensor(tensors, name, np.float64, shape, highest)
+        for name, highest in MATRICES.items()
+        if name in tensors or name == "probability"
+    }
+    return tuple(map(Mechanism, parents, tables)), matrices
 
 
 def _tensor(

@@ -83,6 +83,14 @@ class Table:
     def column(self, fact: str) -> int:
         return _position("fact", fact, self.facts)
 
+    def columns(self, facts: Sequence[str]) -> Bools:
+        """(rows, these facts). A fact that the table lacks is false."""
+        x = np.zeros((len(self), len(facts)), dtype=bool)
+        for j, fact in enumerate(facts):
+            if fact in self.facts:
+                x[:, j] = self.x[:, self.column(fact)]
+        return x
+
     def action_index(self, action: str) -> int:
         return _position("action", action, self.actions)
 
@@ -98,7 +106,7 @@ class Table:
 
     def sample(self, size: int, seed: int = 0) -> Self:
         """At most `size` rows, drawn without replacement and kept in order."""
-        return self.take(np.sort(np.random.default_rng(seed).permutation(len(self))[:size]))
+        return self.take(np.sort(np.random.default_rng(seed % 2**62).permutation(len(self))[:size]))
 
     def collapsed(self) -> tuple[Bools, Ints]:
         """The distinct situations (situations, facts) and their counts (situations, actions)."""
