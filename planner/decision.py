@@ -44,7 +44,7 @@ class Decision:
     step: int
     seat: int
     skill: str
-    via: Literal["mix", "backup"]
+    via: Literal["mix", "backup", "forced"]  # forced by a person, in a what-if
     gamma: float
     prompt: str
     facts: tuple[str, ...]

@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from planner.chefs.base import Chef, Intent, Seat
 from planner.chefs.registry import make_chef
@@ -12,10 +12,21 @@ from planner.kitchen.engine import Game
 from planner.kitchen.layout import Kitchen
 from planner.kitchen.state import Action, Joint, State
 from planner.models import Models
+from planner.skills import finished_skill
 from planner.tally import Tally
 
 PERSON = "human"
 MAX_STEPS = 4000
+FORCED_STEPS = 25
+
+
+@dataclass(frozen=True)
+class Force:
+    """A what-if: from `step`, a seat plays this skill until it is done or invalid, for `FORCED_STEPS` at most."""
+
+    step: int
+    seat: int
+    skill: str
 
 
 @dataclass(frozen=True)
@@ -25,6 +36,7 @@ class Setup:
     steps: int = 400
     seed: int = 0
     episode: int = 0
+    force: Force | None = None
 
     def seat_seed(self, seat: int) -> int:
         """Depends on the seed, seat and episode alone, so results do not depend on batching."""
@@ -57,6 +69,7 @@ class Match:
         }
         self.questions: dict[int, Question] = {}  # by seat: asked about this state and not yet answered
         self._asked = 0.0
+        self._force = setup.force
         self._observe()
         self._relive()
 
@@ -77,6 +90,8 @@ class Match:
         question = self.questions.get(decision.seat)
         if question is None or question.step != decision.step:
             return False
+        if (skill := self._forced(decision)) and skill not in question.faults:
+            decision = replace(decision, skill=skill, via="forced")
         self._tell(decision)
         self.record.decisions.append(decision)
         self.record.waits.append(round((time.perf_counter() - self._asked) * 1000, 2))
@@ -95,6 +110,12 @@ class Match:
         self.record.intents.append((intents[0], intents[1]))
         self._step((first, second))
 
+    def _forced(self, decision: Decision) -> str | None:
+        force = self._force
+        if force and force.seat == decision.seat and 0 <= decision.step - force.step < FORCED_STEPS:
+            return force.skill
+        return None
+
     def _tell(self, decision: Decision) -> None:
         del self.questions[decision.seat]
         self.chefs[decision.seat].hear(decision)
@@ -103,6 +124,13 @@ class Match:
         before = self.state
         self.game.step(joint)
         self.tally.count(before, joint, self.state)
+        force = self._force
+        if (
+            force
+            and before.step >= force.step
+            and finished_skill(self.setup.kitchen, before, self.state, force.seat)
+        ):
+            self._force = None
         self._observe()
 
     def _observe(self) -> None:
@@ -117,6 +145,8 @@ class Match:
                 if decision := made.get((self.state.step, seat)):
                     self._tell(decision)
             if joint:
+                for chef in self.chefs.values():
+                    chef.act(self.state)  # so that its dice and memory end up as they were
                 self._step(joint)
 
 

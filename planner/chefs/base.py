@@ -45,7 +45,8 @@ class Chef:
     """At each step a chef observes the state, hears the answer if it asked a question, and acts.
 
     Asking is apart from acting so that a live room can have the question answered in another
-    process between two ticks. When a stored match is resumed, a chef observes its past without acting.
+    process between two ticks. When a match is resumed, a chef lives through its past again, with the
+    stored actions played in place of its own.
     """
 
     def observe(self, state: State) -> Question | None:
