@@ -49,6 +49,8 @@ class Chef:
     stored actions played in place of its own.
     """
 
+    may_block = False  # true of code from elsewhere, which a live room runs on a thread of its own
+
     def observe(self, state: State) -> Question | None:
         return None
 
