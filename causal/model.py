@@ -1,7 +1,7 @@
 """A learned Structural Causal Action model: its matrix, its scores and their explanations."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
@@ -42,6 +42,7 @@ class Model:
     # These two are (actions, facts) as well, and need learn(resamples=...).
     stability: Floats | None = None  # the share of resamples in which the fact was a parent
     spread: Floats | None = None  # the standard error of the strength
+    settings: Mapping[str, str | float] = field(default_factory=dict)  # how it was learned, to show with it
 
     @property
     def facts(self) -> tuple[str, ...]:
@@ -155,16 +156,20 @@ class Model:
         """A control: every action gets another action's mechanism."""
         cycle = np.random.default_rng(seed % 2**62).permutation(len(self.actions))
         source = np.roll(cycle, 1)[np.argsort(cycle)]
-        return type(self)(self.table, tuple(self.mechanisms[a] for a in source), self.probability[source])
+        mechanisms = tuple(self.mechanisms[a] for a in source)
+        return type(self)(self.table, mechanisms, self.probability[source], settings=self.settings)
 
     def to_bytes(self) -> bytes:
         matrices = {name: matrix for name in storage.MATRICES if (matrix := getattr(self, name)) is not None}
-        return storage.dump(self.table, self.mechanisms, matrices)
+        return storage.dump(self.table, self.mechanisms, matrices, self.settings)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        table, mechanisms, matrices = storage.load(data)
-        return cls(table, mechanisms, **matrices)
+    def from_bytes(cls, data: bytes) -> "Model":
+        from causal.matrix import PROFILE, MatrixModel  # which imports this module
+
+        table, mechanisms, matrices, settings = storage.load(data)
+        kind = MatrixModel if settings.get("profile") == PROFILE else Model
+        return kind(table, mechanisms, **matrices, settings=settings)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The caches stay behind when a model goes to another process.

@@ -20,7 +20,9 @@ MAX_HEADER_BYTES = 2**21
 MATRICES = {"probability": 1, "stability": 1, "spread": 2}  # each with its highest value
 
 
-def dump(table: Table, mechanisms: Sequence[Mechanism], matrices: Mapping[str, Floats]) -> bytes:
+def dump(
+    table: Table, mechanisms: Sequence[Mechanism], matrices: Mapping[str, Floats], settings: Mapping[str, Any]
+) -> bytes:
     first, inverse = distinct_rows(table.x)
     parents = np.zeros((len(table.actions), len(table.facts)), dtype=np.uint8)
     for a, mechanism in enumerate(mechanisms):
@@ -39,12 +41,13 @@ def dump(table: Table, mechanisms: Sequence[Mechanism], matrices: Mapping[str, F
         "actions": table.actions,
         "groups": table.groups,
         "costs": {fact: float(cost) for fact, cost in table.costs.items()},
+        "settings": dict(settings),
     }
     contiguous = {name: np.ascontiguousarray(tensor) for name, tensor in tensors.items()}
     return safetensors.numpy.save(contiguous, {FORMAT: json.dumps(about)})
 
 
-def load(data: bytes) -> tuple[Table, tuple[Mechanism, ...], dict[str, Floats]]:
+def load(data: bytes) -> tuple[Table, tuple[Mechanism, ...], dict[str, Floats], dict[str, Any]]:
     if len(data) > MAX_BYTES:
         raise InputError(f"A model file takes at most {MAX_BYTES >> 20} MB, and this one is larger.")
     data = bytes(data)  # database drivers hand over a memoryview
@@ -56,7 +59,7 @@ def load(data: bytes) -> tuple[Table, tuple[Mechanism, ...], dict[str, Floats]]:
         _require(about["version"] == VERSION, f"its format is not version {VERSION}")
         tensors = safetensors.numpy.load(data)
         table = _table(about, tensors)
-        return table, *_mechanisms(table, tensors)
+        return table, *_mechanisms(table, tensors), _settings(about.get("settings", {}))
     except (SafetensorError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         cause = (
             str(error).rstrip(".")
@@ -64,6 +67,14 @@ def load(data: bytes) -> tuple[Table, tuple[Mechanism, ...], dict[str, Floats]]:
             else "it is damaged or another kind of file"
         )
         raise InputError(f"This is not a usable causal model: {cause}. Export the model again.") from error
+
+
+def _settings(settings: dict[str, Any]) -> dict[str, Any]:
+    plain = all(isinstance(value, str | int | float) for value in settings.values())
+    _require(
+        plain and len(json.dumps(settings, allow_nan=False)) <= 2000, "its settings are not plain values"
+    )
+    return settings
 
 
 def _table(about: dict[str, Any], tensors: dict[str, NDArray[Any]]) -> Table:

@@ -63,16 +63,19 @@ def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
     return next(differing, min(len(first), len(second)))
 
 
-def cache_of(layers: Layers, length: int) -> Any:
+def cache_of(layers: Layers, start: int) -> Any:
     """A cache of the first tokens. A forward pass adds to it and leaves `layers` as they are."""
-    return DynamicCache([(keys[:, :, :length], values[:, :, :length]) for keys, values in layers])
+    if not start:
+        return DynamicCache()  # without a config, sliding layers too keep every token
+    return DynamicCache([(keys[:, :, :start], values[:, :, :start]) for keys, values in layers])
 
 
 @torch.inference_mode()
-def read_prefix(model: Any, prefix: Tokens) -> Layers:
-    cache = DynamicCache()  # without a config, sliding layers too keep every token
-    model(torch.tensor([prefix], device=model.device), cache=cache, use_cache=True, logits_to_keep=1)
-    return [(keys, values) for keys, values, *_ in cache]
+def read(model: Any, tokens: Tokens, layers: Layers, start: int) -> tuple[torch.Tensor, Layers]:
+    """The next token's logits, and the layers of all `tokens`. `layers` hold the first `start` already."""
+    cache, rest = cache_of(layers, start), torch.tensor([tokens[start:]], device=model.device)
+    logits = model(rest, cache=cache, use_cache=True, logits_to_keep=1).logits[:, -1]
+    return logits, [(keys, values) for keys, values, *_ in cache]
 
 
 @torch.inference_mode()
@@ -85,14 +88,14 @@ def packed_log_probs(
         ancestry = tree.ancestry().to(model.device)
         positions = start + ancestry.sum(1) - 1
         nodes, tokens, owners = torch.tensor(tree.reads).T
-        read, rows = nodes.unique(return_inverse=True)
+        wanted, rows = nodes.unique(return_inverse=True)
         logits = model(
             torch.tensor([tree.tokens], device=model.device),
             attention_mask=_mask(model, ancestry, positions, start),
             position_ids=positions[None],
             cache=cache_of(layers, start),
             use_cache=True,
-            logits_to_keep=read,
+            logits_to_keep=wanted,
         ).logits[0]
         totals.index_add_(0, owners, logits.float().log_softmax(-1)[rows, tokens].cpu().double())
     return totals.view(len(contexts), len(endings))
