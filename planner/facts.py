@@ -121,6 +121,14 @@ FACTS: dict[str, Fact] = {
         onion_on_counter=("onion", "an onion lies on a counter", "no onion lies on a counter", lambda v: v.lying["onion"]),
         dish_on_counter=("dish", "a dish lies on a counter", "no dish lies on a counter", lambda v: v.lying["dish"]),
         soup_on_counter=("soup", "a soup waits on a counter", "no soup waits on a counter", lambda v: v.lying["soup"]),
+        onions_enough=(
+            "enough onions", "enough onions are at hand to fill the pots", "the pots need more onions than are at hand",
+            lambda v: v.onions_enough,
+        ),
+        onion_passed=(
+            "onion passed", "an onion waits for you on a counter between us", "no onion waits for you",
+            lambda v: v.depends("onion") and v.passed("onion"),
+        ),
         counters_full=(
             "none to share", "the counters between us are full", "the counters between us are not full",
             lambda v: v.floor.hatches and not v.free_hatches,

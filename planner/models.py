@@ -12,7 +12,7 @@ from planner.llm.prompt import DEFAULT_MODEL, cache_name
 from planner.store import MemoryStore, Scores, Store
 
 # Part of each default model's name: raise it when the facts or the teacher change, and they are learned anew.
-RECIPE = 1
+RECIPE = 2
 
 
 def default_model_name(kitchen: Kitchen) -> str:

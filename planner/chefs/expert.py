@@ -23,15 +23,16 @@ def _empty_handed(facts: Collection[str]) -> Iterator[str]:
         yield "pickup_soup"
     if "soup_unclaimed" in facts and ("soup_soon" in facts or "pot_short" not in facts):
         yield "pickup_dish"
-    if "lacks_dish2" in facts and ("pot_finished" in facts or "lacks_onion2" not in facts):
+    if "lacks_dish2" in facts:
         yield "pickup_dish"
-    yield "pickup_onion"
-    if "soup_unclaimed" in facts or "counters_full" in facts:
+    if "reach_pot1" in facts or ("lacks_onion2" in facts and "onion_passed" not in facts):
+        yield "pickup_onion"
+    if "soup_unclaimed" in facts or ("counters_full" in facts and "reach_pot1" in facts):
         yield "pickup_dish"
 
 
 def _with_onion(facts: Collection[str]) -> Iterator[str]:
-    if "counter_shortcut" in facts:
+    if "counter_shortcut" in facts and "onions_enough" not in facts:
         yield "place_onion_on_counter"
     if "pot_short" in facts:
         yield "put_onion_in_pot"

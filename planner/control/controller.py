@@ -2,15 +2,18 @@
 
 import random
 
-from planner.control.floor import DIRECTIONS, FAR
-from planner.control.forecast import forecast
-from planner.control.search import Plan, search
-from planner.control.targets import next_stop, targets_of, waiting_place
+from planner.control.floor import DIRECTIONS, FAR, NOWHERE
+from planner.control.forecast import Stages, forecast
+from planner.control.lookahead import STAY, Errand, key_costs, values
+from planner.control.targets import Target, next_stop, targets_of, waiting_place
 from planner.control.view import View
 from planner.kitchen.state import Action, Cell
 
-PATIENCE = 4  # steps that a partner is expected to press on before it gives way
+KEYS: tuple[Action, ...] = (*DIRECTIONS, "stay")
 LOYALTY = 0.5  # in steps: keeps the target unless another is clearly better
+REVERSING = 0.5  # in steps: keeps the way unless turning back is clearly better
+GIVES_WAY = 0.1
+SECOND = 0.25
 
 
 class Controller:
@@ -18,49 +21,104 @@ class Controller:
 
     def __init__(self, seed: int) -> None:
         self._random = random.Random(seed)
-        self._plan: Plan | None = None
+        self._target: Target | None = None
         self._skill = "wait"
+        self._key = STAY
+        self._place = self._behind = NOWHERE
         self._nearest = FAR
         self._stuck = 0  # steps since it was last nearer to its target than ever
 
     def act(self, view: View, skill: str) -> Action:
-        floor, ahead = view.floor, forecast(view.partner, view.state)
-        kept = self._plan.target.spot if self._plan and skill == self._skill else None
-        targets = [t._replace(cost=t.cost - LOYALTY * (t.spot == kept)) for t in targets_of(view, skill)]
-        waiting = not targets
+        if view.pose >> 2 != self._place:
+            self._behind, self._place = self._place, view.pose >> 2
+        if skill != self._skill:
+            self._skill, self._target, self._nearest, self._behind = skill, None, FAR, NOWHERE
+        targets, futures = targets_of(view, skill), []
+        if not view.floor.split:
+            ahead = forecast(view.partner, view.partner.goal, view.state)
+            futures = [(1.0, ahead.stages)]
+            if (rival := view.partner.rival) and rival.weight > SECOND * view.partner.goal.weight:
+                share = rival.weight / (rival.weight + view.partner.goal.weight)
+                futures = [
+                    (1 - share, ahead.stages),
+                    (share, forecast(view.partner, rival, view.state).stages),
+                ]
+        needs = frozenset() if view.floor.split else ahead.needs
+        waiting = not targets or _too_early(view, targets[0], needs)
         if waiting:
-            targets = [waiting_place(view, next_stop(view), ahead)]
-        elif (best := targets[0]).ready > best.field[view.pose] + 2 and best.spot >> 2 in ahead.needs:
-            if view.you.held == "onion" and view.open and not view.idle and not floor.split:
-                targets, waiting = [waiting_place(view, (best.spot,), ahead)], True
-        places = ahead.places[:2] if floor.split else ahead.places
-        self._plan = plan = search(floor, view.pose, targets, places, PATIENCE + self._stuck)
-        self._count_progress(view, skill, min(t.field[view.pose] for t in targets))
-        key = self._unstick(view, plan.keys[0])
-        return "stay" if waiting and key == "interact" else key
+            targets = [waiting_place(view, (targets[0].spot,) if targets else next_stop(view), needs)]
+        self._target, self._key = self._best(view, targets, futures)
+        self._count_progress(min(target.field[view.pose] for target in targets))
+        if view.pose == self._target.spot:
+            return "stay" if waiting or self._target.ready else "interact"
+        if self._stuck >= 3 and self._random.random() < 0.3:
+            # Two chefs who reason alike can mirror each other for ever; chance tells them apart.
+            self._key = STAY if self._stuck < 12 else self._random.randrange(4)
+        return KEYS[self._key]
 
-    def _count_progress(self, view: View, skill: str, left: int) -> None:
-        if skill != self._skill or left < self._nearest or left == 0:
-            self._skill, self._nearest, self._stuck = skill, left, 0
+    def _best(
+        self, view: View, targets: list[Target], futures: list[tuple[float, Stages]]
+    ) -> tuple[Target, int]:
+        kept = self._target.spot if self._target else NOWHERE
+        least, best = float("inf"), (targets[0], STAY)
+        for target in targets:
+            bonus = LOYALTY * (target.spot == kept)
+            if target.estimate(view.pose) - bonus >= least:
+                continue
+            costs = self._key_costs(view, target, futures)
+            key = min(range(5), key=costs.__getitem__)
+            cost = max(costs[key], target.ready + 1 + target.then) + target.cost - bonus
+            if cost < least:
+                least, best = cost, (target, key)
+        return best
+
+    def _key_costs(self, view: View, target: Target, futures: list[tuple[float, Stages]]) -> list[float]:
+        floor, here = view.floor, view.pose >> 2
+        window = floor.window(view.partner.pose >> 2)
+        if view.wall != NOWHERE or not futures or here not in window:
+            costs = [1.0 + target.field[pose] for pose in (*floor.moves[here], view.pose)]
+            costs = [cost + 1 + target.then for cost in costs]
+            return [*costs[:4], costs[4] - 1] if view.pose == target.spot else costs
+        errand = Errand(
+            floor, (target.spot,), target.onward, window, GIVES_WAY / (1 + 2 * min(self._stuck // 4, 2))
+        )
+        if view.pose == target.spot:
+            return [FAR] * 4 + [sum(p * values(errand, stages).spots[target.spot] for p, stages in futures)]
+        costs = [REVERSING * (pose >> 2 == self._behind) for pose in floor.moves[here]] + [0.0]
+        for chance, stages in futures:
+            for key, cost in enumerate(key_costs(errand, stages, here)):
+                costs[key] += chance * cost
+        return costs
+
+    def _count_progress(self, left: int) -> None:
+        if left < self._nearest or left == 0:
+            self._nearest, self._stuck = left or FAR, 0
         else:
             self._stuck += 1
 
-    def _unstick(self, view: View, key: Action) -> Action:
-        """Two chefs who reason alike can mirror each other for ever; chance tells them apart."""
-        if self._stuck < 3 or key == "interact" or self._random.random() > 0.3:
-            return key
-        if self._stuck < 12:
-            return "stay"
-        return self._random.choice(DIRECTIONS)
-
     def route(self, view: View) -> tuple[Cell | None, tuple[Cell, ...]]:
         """The counter or station that it is going to, and the cells on the way."""
-        if self._plan is None:
+        if self._target is None:
             return None, ()
-        floor, target = view.floor, self._plan.target
-        poses = [view.pose, *self._plan.poses]
-        while 0 < target.field[poses[-1]] < FAR:
-            poses.append(min(floor.moves[poses[-1] >> 2], key=target.field.__getitem__))
-        cells = [floor.cells[b >> 2] for a, b in zip(poses, poses[1:], strict=False) if a >> 2 != b >> 2]
-        goal = floor.ahead[target.spot]
-        return None if self._skill == "wait" or goal in floor.place else goal, tuple(cells)
+        floor, field, here = view.floor, self._target.field, view.pose >> 2
+        pose = view.pose if self._key == STAY else floor.moves[here][self._key]
+        if (
+            field[pose] > field[view.pose]
+            and (round_about := floor.field((self._target.spot,), here))[pose] < FAR
+        ):
+            field = round_about
+        places = [here, pose >> 2]
+        while 0 < field[pose] < FAR:
+            pose = min(floor.moves[pose >> 2], key=field.__getitem__)
+            places.append(pose >> 2)
+        goal = floor.ahead[self._target.spot]
+        cells = tuple(floor.cells[place] for place in dict.fromkeys(places) if place != here)
+        return None if self._skill == "wait" or goal in floor.place else goal, cells
+
+
+def _too_early(view: View, target: Target, needs: frozenset[int]) -> bool:
+    """Whether it would stand at a cooking pot, in the way of a partner who has work to do there."""
+    early = target.ready > target.field[view.pose] + 2
+    return (
+        early and target.spot >> 2 in needs and view.you.held == "onion" and bool(view.open) and not view.idle
+    )

@@ -13,6 +13,7 @@ from planner.kitchen.state import MOVES, Body, Cell, Item
 
 FAR = 9999
 NOWHERE = -1
+WINDOW = 30
 DIRECTIONS = tuple(MOVES)
 SOURCE: dict[Item, str] = {"onion": ONIONS, "dish": DISHES}
 DESTINATION: dict[Item, str] = {"onion": POT, "dish": POT, "soup": SERVING}
@@ -54,6 +55,9 @@ class Floor:
         self.side = lru_cache(maxsize=1024)(self._side)
         self._side_of = lru_cache(maxsize=64)(self._survey)
         self.shortcuts = lru_cache(maxsize=4)(self._shortcuts)
+        self.islands = lru_cache(maxsize=4)(self._islands)
+        self.window = lru_cache(maxsize=None)(self._window)
+        self.servings = kitchen.cells(SERVING)
         self.sides = self.side(self.place[kitchen.starts[0]]), self.side(self.place[kitchen.starts[1]])
         self.split = self.sides[0] is not self.sides[1]
         # Where chefs who cannot meet hand things over.
@@ -61,6 +65,20 @@ class Floor:
 
     def pose(self, body: Body) -> int:
         return 4 * self.place[body.cell] + DIRECTIONS.index(body.facing)
+
+    def poses(self, place: int) -> Spots:
+        return tuple(range(4 * place, 4 * place + 4))
+
+    def _window(self, place: int) -> tuple[int, ...]:
+        """The nearest places: in a small kitchen, all of them."""
+        near = [place]
+        for found in near:
+            if len(near) < WINDOW:
+                near += [pose >> 2 for pose in self.moves[found] if pose >> 2 not in near]
+        return tuple(sorted(near))
+
+    def _islands(self, side: Side) -> frozenset[Cell]:
+        return frozenset(self.ahead[spot] for spot in self.shortcuts(side))
 
     def gap(self, starts: Spots, ends: Spots) -> int:
         """The shortest way from any of some poses to any of others."""
@@ -99,7 +117,7 @@ class Floor:
         )
 
     def _side(self, start: int, wall: int = NOWHERE) -> Side:
-        field = self.field(tuple(range(4 * start, 4 * start + 4)), wall)
+        field = self.field(self.poses(start), wall)
         return self._side_of(frozenset(p for p in range(len(self.cells)) if field[4 * p] < FAR))
 
     def _survey(self, places: frozenset[int]) -> Side:

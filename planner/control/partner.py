@@ -14,7 +14,8 @@ TRAIL = 3  # how many of its last moves tell where it is heading
 PURPOSE = 1.0  # log-odds that a goal gains for each step taken towards it
 NEARNESS = 0.2  # and loses for each step that is left
 MEMORY = 0.06  # the weight of one step in the running averages
-IGNORED = 12  # steps that an empty-handed partner may leave an item lying before it counts as ignored
+RATE = 0.15
+IGNORED = 10  # steps that an empty-handed partner may leave an item lying before it counts as ignored
 
 
 class Goal(NamedTuple):
@@ -34,13 +35,21 @@ class Partner:
         self.still = 0  # steps on the same cell, not counting those spent waiting for a pot
         self.stalled = 0  # steps since it last got nearer to finishing anything
         self.excused = False  # it has nothing to do but wait
-        self.pushing = False  # it has just tried to walk into the other chef's way
         self.speed: dict[Item | None, float] = dict.fromkeys((None, "onion", "dish", "soup"), 0.8)
-        self.briskness = 0.9  # how often it moves when it has somewhere to go
+        self.rival: Goal | None = None  # the likeliest goal elsewhere
+        self.pots: Counter[Cell] = Counter()  # how often it has used each pot and counter
+        self._restarts = [
+            0.8,
+            0.65,
+            0.5,
+            0.3,
+            0.15,
+            0.08,
+        ]  # the chance of progress, by how long it has stalled
+        self._responses: dict[object, float] = {}
         self.turns: defaultdict[tuple[int, int], Counter[int]] = defaultdict(Counter)  # by goal and place
         self.lain: dict[Cell, int] = {}  # steps that it has passed over what lies on each counter
         self.delay: dict[tuple[Item, Cell], float] = {}  # how long it takes to collect from each counter
-        self.done: Counter[str] = Counter()
         self._roles: Counter[tuple[tuple[bool, bool, bool], str]] = Counter()
         self._spots: Counter[tuple[str, int]] = Counter()
         self._drops: dict[Item, dict[int, None]] = {"onion": {}, "dish": {}, "soup": {}}
@@ -53,6 +62,14 @@ class Partner:
     @property
     def guess(self) -> Guess:
         return Guess(self.goal.skill if self.goal else "wait", self.confidence, self._hits, self._checked)
+
+    @property
+    def promptness(self) -> float:
+        """The chance that it gets on with its errand at the next step."""
+        return self._restarts[min(self.stalled.bit_length(), 5)]
+
+    def response(self, key: object) -> float:
+        return self._responses.get(key, 0.8)
 
     def eta(self, distance: int, held: Item | None) -> float:
         """How long it will take over a walk and the key press at the end, at the pace it has shown."""
@@ -76,15 +93,13 @@ class Partner:
 
     def _watch_pace(self, before: State, was: int, skill: str | None) -> None:
         moved = was >> 2 != self.pose >> 2
-        facing_floor = self.floor.ahead[self.pose] in self.floor.place
-        self.pushing = not moved and facing_floor and was != self.pose
         if moved or skill:
             self.still = 0
         elif not self.excused:
             self.still += 1
         if self.excused and not skill:
             return
-        progress = 0
+        progress, stall = 0, min(self.stalled.bit_length(), 5)
         if skill:
             progress = -1 if skill.startswith("place") and not self.floor.split else 1
             self.stalled = 0
@@ -97,8 +112,14 @@ class Partner:
                 self.stalled = 0
         held = before.bodies[self.seat].held
         self.speed[held] += MEMORY * (progress - self.speed[held])
-        if self.still < 6:
-            self.briskness += MEMORY * ((was != self.pose or bool(skill)) - self.briskness)
+        self._restarts[stall] += MEMORY * ((self.stalled == 0) - self._restarts[stall])
+        key = held, self.floor.pose(before.bodies[1 - self.seat])
+        self._responses[key] = self.response(key) + RATE * ((self.stalled < 2) - self.response(key))
+        for cell, pot in before.pots.items():
+            if pot.onions:
+                self._responses[cell] = self.response(cell) + 0.02 * (
+                    (self.stalled < 4) - self.response(cell)
+                )
 
     def _watch_counters(self, before: State, state: State, skill: str | None) -> None:
         free = before.bodies[self.seat].held is None
@@ -117,7 +138,7 @@ class Partner:
         if self._guesses:  # judged by the guess made half-way, when there was still time to act on it
             self._checked += 1
             self._hits += self._guesses[(len(self._guesses) - 1) // 2] == skill
-        self.done[skill] += 1
+        self.pots[self.floor.ahead[spot]] += 1
         self._roles[self._context(before), skill] += 1
         self._spots[skill, spot] += 1
         held = before.bodies[self.seat].held
@@ -191,6 +212,7 @@ class Partner:
             return
         skill = max(by_skill, key=by_skill.__getitem__)
         self.goal = max(goal for goal in goals if goal.skill == skill)
+        self.rival = max((goal for goal in goals if goal.spot >> 2 != self.goal.spot >> 2), default=None)
         self.confidence = by_skill[skill] / sum(by_skill.values())
         self._guesses.append(skill)
         self.excused = self.wait_at(state, self.goal) > self.floor.field((self.goal.spot,))[self.pose]

@@ -4,13 +4,14 @@ from functools import cached_property
 
 from planner.control.floor import DESTINATION, FAR, NOWHERE, SOURCE, Field, Floor, Spots
 from planner.control.partner import Partner
-from planner.kitchen.layout import ONIONS, POT, SERVING
+from planner.kitchen.layout import POT, SERVING
 from planner.kitchen.state import COOK_TICKS, POT_SIZE, Cell, Item, State
 
 PARKED = 8  # steps on one cell after which the partner is treated as a wall
 IDLE = 12  # steps without progress after which it is not counted on
 BENEFIT = 4  # the partner keeps a job that it would finish up to this many steps later than I would
 SOON = 3
+SPARE = 0
 
 
 class View:
@@ -128,11 +129,7 @@ class View:
             wanted = sum(POT_SIZE - pot.onions for pot in pots)
         else:
             wanted = sum(pot.onions == POT_SIZE for pot in pots)
-        passed = sum(
-            found == item and cell in self.yours.spots and not self.partner.ignores(cell)
-            for cell, found in self.state.counters.items()
-        )
-        return wanted - passed - (self.you.held == item)
+        return wanted - self.passed(item) - (self.you.held == item)
 
     @cached_property
     def free_counters(self) -> list[Cell]:
@@ -151,6 +148,22 @@ class View:
             return False
         return self.field(self.shortcuts)[self.pose] + 3 < self.field(self.side.stations[POT])[self.pose]
 
+    @property
+    def onions_enough(self) -> bool:
+        """Whether the onions on counters and in hands would fill my pots."""
+        room = sum(POT_SIZE - self.state.pots[pot].onions for pot in self.open)
+        return (
+            len(self.lying["onion"]) + (self.me.held == "onion") + (self.you.held == "onion") * 0
+            >= room + SPARE
+        )
+
+    def passed(self, item: Item) -> int:
+        """How many of these wait for the partner on a hatch, and have not been ignored."""
+        counters = self.state.counters
+        return sum(
+            counters.get(cell) == item and not self.partner.ignores(cell) for cell in self.floor.hatches
+        )
+
     def trip(self, seat: int, tile: str) -> int:
         side = self.floor.sides[seat]
         return self.floor.gap(side.stations[tile], side.stations[POT])
@@ -163,7 +176,3 @@ class View:
     def nearer_pot(self) -> bool:
         yours = self.floor.field(self.yours.stations[POT])[self.partner.pose]
         return yours < self.floor.field(self.home.stations[POT])[self.pose]
-
-    @property
-    def reach_onions(self) -> bool:
-        return bool(self.side.stations[ONIONS])
