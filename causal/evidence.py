@@ -95,7 +95,7 @@ def twins(table: Table) -> list[Twins]:
     varying = np.flatnonzero(table.x.any(0) & ~table.x.all(0))
     if len(varying) < 2:
         return []
-    correlation = np.corrcoef(table.x[:, varying], rowvar=False, dtype=np.float32)
+    correlation = np.atleast_2d(np.corrcoef(table.x[:, varying], rowvar=False, dtype=np.float32))
     pairs = []
     for i, k in np.argwhere(np.triu(np.abs(correlation) >= TWIN_CORRELATION, 1)):
         opposite, first, second = bool(correlation[i, k] < 0), varying[i], varying[k]

@@ -57,8 +57,8 @@ def dot(model: Model, edges: Sequence[Edge] | None = None) -> str:
     """For Graphviz. An inhibiting cause has a dashed line that ends in a bar."""
     network = graph(model, edges)
     lines = ["digraph causes {", "  rankdir=LR;"]
-    for node, kind in network.nodes(data="kind"):
-        lines.append(f"  {_quoted(node)} [shape={'box' if kind == 'action' else 'ellipse'}];")
+    for node in network:
+        lines.append(f"  {_quoted(node)} [shape={'ellipse' if node in model.facts else 'box'}];")
     for cause, effect, edge in network.edges(data=True):
         strength = edge["strength"]
         lines.append(
@@ -76,7 +76,7 @@ def dagitty(model: Model, edges: Sequence[Edge] | None = None) -> str:
     ids = {node: '"' + re.sub(r"\\$", r"\\ ", node).replace('"', '\\"') + '"' for node in network}
     lines = ["dag {"]
     for x, wanted in enumerate(["fact", "action"]):
-        nodes = [node for node, kind in network.nodes(data="kind") if kind == wanted]
+        nodes = [node for node in network if network.nodes[node]["kind"] == wanted]
         lines += [f'{ids[node]} [pos="{x},{(i + 0.5) / len(nodes):.3f}"]' for i, node in enumerate(nodes)]
     lines += [f"{ids[cause]} -> {ids[effect]}" for cause, effect in network.edges]
     return _lines([*lines, "}"])

@@ -15,6 +15,7 @@ import torch
 from torch import Tensor
 
 from causal import selection
+from causal.dependence import random_half, repetition
 from causal.errors import InputError
 from causal.model import Model
 from causal.network import Adam, Data, Networks, log_loss
@@ -25,10 +26,10 @@ MAX_RESAMPLES = 100
 
 STEPS = 50  # in one stretch; between stretches, batches are redrawn and progress is reported
 RATE, GATE_RATE = 0.03, 0.15
-SEARCH_DECAY, SETTLE_DECAY, POLISH_DECAY = 0.2, 0.5, 0.12  # see Networks.restrain
+SEARCH_DECAY, SETTLE_DECAY, POLISH_DECAY = 0.2, 0.5, 0.2  # see Networks.restrain
 MAX_CANDIDATES = 24  # for each action, out of the search
 SHARED = 0.35  # the part of the penalty that is due from a sure cause of another action
-FEW_ROWS = 300  # with this many rows, the gates' log-odds are halved
+FEW_ROWS = 300  # with this many rows, the gates' log-odds are halved and the weight decay is doubled
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Schedule:
         return STEPS * (self.search + sum(self.settle) + self.polish)
 
 
-FULL = Schedule(search=12, settle=(4, 4, 4), polish=10)
+FULL = Schedule(search=12, settle=(4, 4, 4), polish=8)
 QUICK = Schedule(search=4, settle=(2, 2), polish=1)
 
 
@@ -84,7 +85,7 @@ def learn(
                 progress(Progress(stretch * STEPS, total, fit.loss(), fit.probability()))
         model, kept, strengths = fit.model(), [], []
         for done in range(1, resamples + 1):
-            half = _Fit(table.sample((len(table) + 1) // 2, seed + done), seed + done, sparsity)
+            half = _Fit(random_half(table, seed + done), seed + done, sparsity)
             list(half.run(QUICK))
             kept.append(half.gates.numpy())
             strengths.append(half.model().strength)
@@ -124,6 +125,9 @@ class _Fit:
         self.eta = torch.where(self.data.x.any(0), 2.0, -10.0).repeat(len(table.actions), 1)
         self.gates = self.eta > 0
         self.p = self.networks.probabilities(self.gates)
+        # Few rows are easy to memorise, and must not make an edge look sure either way.
+        self.trust = len(table) / (len(table) + FEW_ROWS)
+        self.repeats = 1.0  # how many rows count as one
 
     def run(self, schedule: Schedule) -> Iterator[None]:
         """Yields after each stretch."""
@@ -140,23 +144,24 @@ class _Fit:
         return Model(self.table, tuple(mechanisms), self.probability())
 
     def probability(self) -> Floats:
-        # The gains rest on large-sample approximations, so few rows must not look sure either way.
-        trust = self.data.rows / (self.data.rows + FEW_ROWS)
-        return (self.eta.double() * trust).sigmoid().numpy()
+        return (self.eta.double() * self.trust).sigmoid().numpy()
 
     def loss(self) -> float:
         return float(log_loss(self.p, self.data.y).sum(0) @ self.data.count) / self.data.rows
 
     def _batches(self, decay: float) -> Iterator[tuple[Tensor, Tensor]]:
-        self.networks.restrain(self.p, decay)
+        self.networks.restrain(self.p, decay * math.sqrt(self.repeats) / self.trust)
         # Situations that the networks still get wrong come up more often, so that rare rules are learned.
         error = (self.p - self.data.y).square_().sum(0).sqrt_()
         return zip(*self.data.batches(error + 0.5 * error.mean() + 1e-4, STEPS, self.rng), strict=True)
 
     def _search(self, stretches: int) -> Iterator[None]:
-        # At half price: a spurious candidate is cheap to drop later, and a lost one is hard to find.
-        gate_adam, price = Adam(self.eta), 0.5 * self.penalty / self.data.rows
-        for _ in range(stretches):
+        gate_adam = Adam(self.eta)
+        for stretch in range(stretches):
+            if stretch == stretches // 2:
+                self.repeats = repetition(self.table, self.p.T[self.data.situation].numpy())
+            # At half price: a spurious candidate is cheap to drop later, and a lost one is hard to find.
+            price = 0.5 * self.penalty * self.repeats / self.data.rows
             draws = torch.rand((STEPS, *self.eta.shape), generator=self.rng)
             for (batch, weight), draw in zip(self._batches(SEARCH_DECAY), draws, strict=True):
                 chance = self.eta.sigmoid()
@@ -170,11 +175,13 @@ class _Fit:
         self.gates = torch.zeros_like(self.gates).scatter_(1, best, True) & (self.eta > 0)
 
     def _settle(self, sure: Tensor, last: bool) -> None:
+        # What makes one action likelier makes some others less likely, so that needs less evidence.
+        # Where rows come in runs, chance links are too common to allow for that.
+        shared = min(1, SHARED * self.repeats)
         for a, gates in enumerate(self.gates):
-            # What makes one action likelier makes some others less likely, so that needs less evidence.
-            penalty = self.penalty * torch.where(sure.sum(0) > sure[a].int(), SHARED, 1)
-            gains = selection.prune(self.networks, a, gates, penalty)
-            promise = selection.promise(self.networks, a, gates)
+            penalty = self.penalty * torch.where(sure.sum(0) > sure[a].int(), shared, 1.0)
+            gains = selection.prune(self.networks, a, gates, penalty * self.repeats) / self.repeats
+            promise = selection.promise(self.networks, a, gates) / self.repeats
             odds = torch.where(gates, gains, promise) - penalty
             self.eta[a] = torch.where(gates, odds.clamp(min=0.05), odds.clamp(max=-0.05))
             if not last:

@@ -13,7 +13,7 @@ from causal.mechanism import Mechanism, shapley
 from causal.table import Floats, Groups, Ints, Table
 
 MAX_SCALE = 4.0
-MIN_STRENGTH = 0.03
+MIN_STRENGTH, MIN_INDIRECT_STRENGTH = 0.03, 0.04
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class Model:
                 if fact in self._bits[a]:
                     if abs(strength) >= bar:
                         edges.append(Edge(fact, action, float(self.probability[a, j]), strength))
-                elif indirect and abs(strength) >= MIN_STRENGTH:
+                elif indirect and abs(strength) >= MIN_INDIRECT_STRENGTH:
                     through = self._rival_parents(a, fact)
                     gate = max(self.probability[a, self.table.column(rival)] for rival in through)
                     edges.append(Edge(fact, action, float(gate), strength, through))

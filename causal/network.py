@@ -16,7 +16,8 @@ from torch import Tensor
 from causal.mechanism import Mechanism, settings
 from causal.table import Bools, Table, distinct_rows
 
-HIDDEN = 16
+# Wide networks depend less on the seed, and narrow ones keep a table of many situations quick.
+WIDE, NARROW, MANY_SITUATIONS = 32, 16, 4000
 BATCH = 384
 
 
@@ -26,6 +27,7 @@ class Data:
     mean: Tensor  # (F,)
     y: Tensor  # (A, N): the share of each action in the situation
     count: Tensor  # (N,)
+    situation: Tensor  # (rows,): which of them each row of the table is
     rows: int
 
     @classmethod
@@ -35,7 +37,8 @@ class Data:
         x[:, _repeats(table, situations)] = 0
         count = y.sum(1)
         mean = count @ x / len(table)
-        return cls(x - mean, mean, (y.T / count).contiguous(), count, len(table))
+        situation = torch.from_numpy(distinct_rows(table.x)[1])
+        return cls(x - mean, mean, (y.T / count).contiguous(), count, situation, len(table))
 
     def batches(self, need: Tensor, steps: int, rng: torch.Generator) -> tuple[Tensor, Tensor]:
         """Situations for each step (steps, B), drawn by `need` (N,), and weights that undo that bias."""
@@ -59,7 +62,8 @@ def _repeats(table: Table, situations: Bools) -> list[int]:
     order = np.argsort([table.costs.get(fact, 1) for fact in table.facts], kind="stable")
     changes = (situations ^ situations[0]).T[order]
     first = distinct_rows(changes)[0]
-    return np.setdiff1d(order, order[first[changes[first].any(1)]]).tolist()
+    seen = set(order[first[changes[first].any(1)]])
+    return [j for j in range(len(order)) if j not in seen]
 
 
 class Adam:
@@ -80,7 +84,8 @@ class Networks:
     def __init__(self, data: Data, rng: torch.Generator) -> None:
         self.data = data
         actions, facts = len(data.y), len(data.mean)
-        self._shapes = [(actions, HIDDEN, facts), (actions, HIDDEN, 1), (actions, 1, HIDDEN), (actions, 1, 1)]
+        hidden = WIDE if len(data.x) < MANY_SITUATIONS else NARROW
+        self._shapes = [(actions, hidden, facts), (actions, hidden, 1), (actions, 1, hidden), (actions, 1, 1)]
         self.weights = torch.zeros(sum(map(math.prod, self._shapes)))
         self.w1, self.b1, self.w2, self.b2 = self._views(self.weights)
         self.w1.normal_(0, 0.1, generator=rng)
@@ -107,7 +112,7 @@ class Networks:
         x, y = self.data.x.index_select(0, batch), self.data.y.index_select(1, batch)
         gates = gates[:, None]
         hidden = torch.addmm(self.b1.view(-1, 1), (self.w1 * gates).flatten(0, 1), x.T).relu_()
-        hidden = hidden.view(len(y), HIDDEN, -1)  # (A, H, B)
+        hidden = hidden.view(len(y), -1, len(x))  # (A, H, B)
         error = torch.baddbmm(self.b2, self.w2, hidden).sigmoid_().sub_(y[:, None]).mul_(weight)  # (A, 1, B)
         d_w2 = error @ hidden.mT
         active = hidden.sign_().mul_(error)  # (A, H, B)

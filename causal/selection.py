@@ -60,7 +60,8 @@ def promise(networks: Networks, a: int, gates: Tensor) -> Tensor:
     data, parents = networks.data, gates.nonzero()[:, 0]
     x = torch.cat([data.x.index_select(1, parents).T, torch.ones(1, len(data.x))])
     p, y = networks.output(a, networks.inputs(a, parents, x[:-1].T)).sigmoid(), data.y[a]
-    variance = data.count * squared_error(p, y)
+    # Mostly the variance that the network expects, so that a few exceptions to a sure rule stand out.
+    variance = data.count * (0.85 * p * (1 - p) + 0.15 * squared_error(p, y))
     new = data.x - x.T @ _regress(x, data.x, variance, torch.ones(len(x), dtype=torch.bool))
     score = (data.count * (y - p)) @ new
     return score**2 / (2 * variance @ new.square_() + 0.1) * ~gates
