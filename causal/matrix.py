@@ -17,7 +17,7 @@ LIKELY = 0.5  # the graph shows the edges that are more likely there than not; E
 
 
 def prune_two_cycles(matrix: Floats, pairs: Sequence[tuple[int, int]]) -> Floats:
-    """Of two actions that cause each other, the weaker edge goes. `pairs` has each action's row and column."""
+    """Of two actions that cause each other, the weaker edge goes. `pairs`: each one's row and column."""
     pruned = matrix.copy()
     for row, column in pairs:
         for other_row, other_column in pairs:
@@ -27,7 +27,7 @@ def prune_two_cycles(matrix: Floats, pairs: Sequence[tuple[int, int]]) -> Floats
 
 
 def causal_scores(matrix: Floats, active: Floats) -> Floats:
-    """Eq. 23: the sum of each row's entries in the active columns. (actions, F), (..., F) -> (..., actions)."""
+    """Eq. 23: each row's sum over the active columns. (actions, F), (..., F) -> (..., actions)."""
     return active @ matrix.T
 
 

@@ -3,7 +3,7 @@
 import re
 
 from planner.decision import Candidate, Decision
-from planner.facts import FACTS
+from planner.paper.facts import KNOWN_FACTS as FACTS
 
 DOING = {
     "pickup_onion": "Fetching an onion",
@@ -21,6 +21,9 @@ BACKUPS = {
     "late": "a backup, as the answer was late",
     "unscored": "a backup, as the language model has not scored this yet",
     "no_llm": "a backup, with no language model",
+    "invalid": "a backup, as nothing that the language model proposed can be done",
+    "unreadable": "a backup, as the language model named no skill",
+    "stale": "a backup, as the language model's plan no longer fitted when it came",
 }
 SMALLEST_SHARE = 0.03
 _THIRD_PERSON = {
@@ -45,6 +48,12 @@ def why(decision: Decision, you: bool = True) -> str:
 
 def _reason(decision: Decision) -> str:
     chosen = decision.chosen
+    if not chosen.valid:
+        return f"the language model's plan, which cannot be done ({chosen.fault})"
+    if len(decision.chances) > 1:
+        return f"drawn from the valid plans, with a chance of {decision.chances.get(chosen.skill, 0):.0%}"
+    if decision.via == "mix" and (decision.chances or decision.thoughts):
+        return "the only valid plan that the language model gave"
     valid = [candidate for candidate in decision.candidates if candidate.valid]
     if len(valid) == 1:
         return "nothing else can be done now"

@@ -11,6 +11,7 @@ from planner.decision import Decision, Question
 from planner.kitchen.engine import Game
 from planner.kitchen.layout import Kitchen
 from planner.kitchen.state import Action, Joint, State
+from planner.llm.errors import ModelUnavailable
 from planner.models import Models
 from planner.skills import finished_skill
 from planner.tally import Tally
@@ -18,6 +19,7 @@ from planner.tally import Tally
 PERSON = "human"
 MAX_STEPS = 4000
 FORCED_STEPS = 25
+NONSENSE = 3  # unreadable answers in a row at which a headless match fails
 
 
 @dataclass(frozen=True)
@@ -67,8 +69,8 @@ class Match:
             for seat, chef in enumerate(setup.chefs)
             if chef != PERSON
         }
-        self.questions: dict[int, Question] = {}  # by seat: asked about this state and not yet answered
-        self._asked = 0.0
+        self.questions: dict[int, Question] = {}  # by seat, those not yet answered
+        self._asked: dict[int, float] = {}
         self._force = setup.force
         self._observe()
         self._relive()
@@ -86,21 +88,25 @@ class Match:
         return self.state.step >= self.setup.steps
 
     def hear(self, decision: Decision) -> bool:
-        """Give a chef its answer. One that comes after its step has been played is dropped."""
+        """Give a chef its answer. Once its step has been played, only a slow question's is still of use."""
         question = self.questions.get(decision.seat)
         if question is None or question.step != decision.step:
             return False
+        if decision.step != self.state.step:
+            verified = self.chefs[decision.seat].verify(decision)
+            decision = replace(verified, step=self.state.step, asked=question.step)
         if (skill := self._forced(decision)) and skill not in question.faults:
             decision = replace(decision, skill=skill, via="forced")
         self._tell(decision)
         self.record.decisions.append(decision)
-        self.record.waits.append(round((time.perf_counter() - self._asked) * 1000, 2))
+        self.record.waits.append(round((time.perf_counter() - self._asked[decision.seat]) * 1000, 2))
         return True
 
     def advance(self, keys: Mapping[int, Action] | None = None) -> None:
-        """Play one step: people's keys by seat, and a backup for each question still open."""
+        """Play one step: people's keys by seat, and a backup for each open question but a slow one."""
         for seat, question in list(self.questions.items()):
-            self.hear(self.chefs[seat].backup(question))
+            if not question.slow:
+                self.hear(self.chefs[seat].backup(question))
         chefs, keys = self.chefs, keys or {}
         first, second = (
             chefs[seat].act(self.state) if seat in chefs else keys.get(seat, "stay") for seat in (0, 1)
@@ -134,9 +140,12 @@ class Match:
         self._observe()
 
     def _observe(self) -> None:
-        asked = {} if self.over else {seat: chef.observe(self.state) for seat, chef in self.chefs.items()}
-        self.questions = {seat: question for seat, question in asked.items() if question}
-        self._asked = time.perf_counter()
+        self.questions = {
+            seat: asked for seat, asked in self.questions.items() if asked.slow and not self.over
+        }
+        for seat, chef in self.chefs.items():
+            if not self.over and (question := chef.observe(self.state)):
+                self.questions[seat], self._asked[seat] = question, time.perf_counter()
 
     def _relive(self) -> None:
         made = {(decision.step, decision.seat): decision for decision in self.record.decisions}
@@ -155,9 +164,23 @@ def play(setup: Setup, models: Models, past: Record | None = None) -> Match:
     match = Match(setup, models, past)
     while not match.over:
         for question in list(match.questions.values()):
-            match.hear(models.answer(question))
+            match.hear(decision := models.answer(question))
+            if decision.backup == "unreadable":
+                _refuse_nonsense(match, question.seat, NONSENSE)
         match.advance()
+    for seat in match.chefs:
+        _refuse_nonsense(match, seat, 1, latest=False)
     return match
+
+
+def _refuse_nonsense(match: Match, seat: int, least: int, *, latest: bool = True) -> None:
+    """Backups must not pass for the score of a model that talks nonsense, in its latest answers or all."""
+    causes = [decision.backup for decision in match.record.decisions if decision.seat == seat]
+    if len(causes) >= least and set(causes[-least:] if latest else causes) == {"unreadable"}:
+        raise ModelUnavailable(
+            f"The language model of {match.setup.chefs[seat]!r} keeps answering without naming a skill. "
+            "Use a model that follows instructions, or allow it more tokens."
+        )
 
 
 def replay(kitchen: Kitchen, actions: Sequence[Joint]) -> Iterator[State]:

@@ -10,7 +10,7 @@ from planner.chefs.expert import Expert, advise
 from planner.kitchen.engine import Game
 from planner.kitchen.human import human_games
 from planner.kitchen.layout import Kitchen
-from planner.kitchen.state import ACTIONS
+from planner.kitchen.state import ACTIONS, State
 from planner.labelling import Row, rows_of, table_of
 from planner.match import PERSON, Setup, play, replay
 from planner.models import Models
@@ -36,14 +36,18 @@ def learn_kitchen(kitchen: Kitchen) -> Model:
     return learn(table_of(rows))
 
 
+def record_games(kitchen: Kitchen, source: str, models: Models, *, seed: int, steps: int) -> list[list[State]]:
+    """The states of each game."""
+    if source.strip().lower() == PERSON:
+        return [list(game.states) for game in human_games(kitchen, "all")]
+    setups = [
+        Setup(kitchen, (source, source), min(EPISODE, steps - start), seed, episode)
+        for episode, start in enumerate(range(0, steps, EPISODE))
+    ]
+    return [list(replay(kitchen, play(setup, models).record.actions)) for setup in setups]
+
+
 def record_play(kitchen: Kitchen, source: str, models: Models, *, seed: int = 0, steps: int = 4000) -> Table:
     """Both seats' decisions in the recorded human games, or in `steps` steps of a chef playing with itself."""
-    if source.strip().lower() == PERSON:
-        games = [list(game.states) for game in human_games(kitchen, "all")]
-    else:
-        setups = [
-            Setup(kitchen, (source, source), min(EPISODE, steps - start), seed, episode)
-            for episode, start in enumerate(range(0, steps, EPISODE))
-        ]
-        games = [list(replay(kitchen, play(setup, models).record.actions)) for setup in setups]
+    games = record_games(kitchen, source, models, seed=seed, steps=steps)
     return table_of(row for states in games for seat in (0, 1) for row in rows_of(kitchen, states, seat))

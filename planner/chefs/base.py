@@ -61,6 +61,10 @@ class Chef:
         """Answer one's own question at once, because the answer from elsewhere is late."""
         raise NotImplementedError
 
+    def verify(self, decision: Decision) -> Decision:
+        """Check the answer to a slow question against the state now, and replace it if it no longer fits."""
+        return decision
+
     def act(self, state: State) -> Action:
         raise NotImplementedError
 

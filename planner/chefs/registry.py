@@ -4,13 +4,16 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 from causal.errors import InputError
 from planner.chefs.base import Chef, Seat
 from planner.chefs.bc import BC_OPTIONS, has_proxies, make_bc
-from planner.chefs.causalplan import CAUSALPLAN_OPTIONS, CausalPlan
+from planner.chefs.custom import Custom, registered
 from planner.chefs.expert import Expert
 from planner.chefs.imported import make_imported
+from planner.chefs.paper import PROFILE_OPTIONS, check_profile, make_causalplan
+from planner.chefs.proagent import PROAGENT_OPTIONS, ProAgent
 from planner.chefs.simple import Random, Stay
 from planner.chefs.spec import Option, Spec, parse_spec, read_options
 from planner.kitchen.layout import KITCHENS, Kitchen
@@ -28,7 +31,8 @@ class Kind:
 
 
 BUILT_IN = {
-    "causalplan": Kind("CausalPlan", CausalPlan, CAUSALPLAN_OPTIONS),
+    "causalplan": Kind("CausalPlan", make_causalplan, PROFILE_OPTIONS),
+    "proagent": Kind("ProAgent", ProAgent, PROAGENT_OPTIONS),
     "expert": Kind("Scripted expert", Expert),
     "bc": Kind("Human proxy", make_bc, BC_OPTIONS, has_proxies),
     "random": Kind("Random", Random),
@@ -38,8 +42,19 @@ BUILT_IN = {
 
 def kinds(store: Store) -> dict[str, Kind]:
     """Every chef that can be picked, by name."""
-    imported = {name: _imported(name, store) for name in store.partner_names() if name not in BUILT_IN}
-    return BUILT_IN | imported
+    known = _in_code()
+    for name in store.partner_names():
+        if name in known:
+            raise InputError(f"{name!r} names both an imported partner and a chef of your own. Rename yours.")
+        known[name] = _imported(name, store)
+    return known
+
+
+def _in_code() -> dict[str, Kind]:
+    known = dict(BUILT_IN)
+    for point in registered():
+        known[_free_name(point.name, known)] = Kind(point.name, partial(Custom, point))
+    return known
 
 
 def _imported(name: str, store: Store) -> Kind:
@@ -50,14 +65,18 @@ def _imported(name: str, store: Store) -> Kind:
 
 
 def check_partner_name(name: str) -> str:
-    """The name as it is stored and typed, in lower case. Whether it is taken is for the store to say."""
-    name = name.strip().lower()
+    """The name as it is stored and typed, in lower case. Whether a partner has it is for the store to say."""
+    return _free_name(name, _in_code())
+
+
+def _free_name(text: str, known: Mapping[str, Kind]) -> str:
+    name = text.strip().lower()
     if not re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,39}", name):
         raise InputError(
-            "A partner's name has 1 to 40 letters (a to z), digits, dots, dashes and underscores, "
-            "and starts with a letter or a digit."
+            f"{text[:50]!r} cannot name a chef. Use 1 to 40 letters (a to z), digits, dots, dashes and "
+            "underscores, starting with a letter or a digit."
         )
-    if name == "human" or name in BUILT_IN:
+    if name == "human" or name in known:
         raise InputError(f"{name!r} already names a chef. Choose another name.")
     return name
 
@@ -76,14 +95,23 @@ def _kind(spec: Spec, store: Store, kitchen: Kitchen | None) -> Kind:
     return kind
 
 
+def _options(spec: Spec, kind: Kind, store: Store, kitchen: Kitchen | None) -> dict[str, Any]:
+    options = read_options(spec, kind.options)
+    if kind.make is make_causalplan:
+        check_profile(options)
+        if (source := options.get("source", "llm")) not in ("human", "llm"):
+            _kind(Spec(source, {}), store, kitchen)
+    return options
+
+
 def check_chef(text: str, store: Store, kitchen: Kitchen | None = None) -> Spec:
     """Refuse an unknown chef or option, or a kitchen that it cannot play, without loading any model."""
     spec = parse_spec(text)
-    read_options(spec, _kind(spec, store, kitchen).options)
+    _options(spec, _kind(spec, store, kitchen), store, kitchen)
     return spec
 
 
 def make_chef(text: str, seat: Seat) -> Chef:
     spec = parse_spec(text)
     kind = _kind(spec, seat.models.store, seat.kitchen)
-    return kind.make(seat, **read_options(spec, kind.options))
+    return kind.make(seat, **_options(spec, kind, seat.models.store, seat.kitchen))

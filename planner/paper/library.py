@@ -1,0 +1,92 @@
+"""The knowledge library (task, rules and examples), and the conversations that are built on it."""
+
+from collections.abc import Sequence
+
+from planner.paper.method import Entry
+
+TASK = (
+    "I am one of two chefs who make onion soup together, and you plan for me. Three onions in a pot cook "
+    "for 20 steps. A chef then fills a dish with the soup and serves it, for 20 points. A chef holds one "
+    "thing at a time. Do what my partner is not already doing."
+)
+PRECONDITIONS = {
+    "pickup_onion": "I hold nothing, and can reach an onion",
+    "put_onion_in_pot": "I hold an onion, and can reach a pot with fewer than 3",
+    "pickup_dish": "I hold nothing, and can reach a dish",
+    "fill_dish_with_soup": "I hold a dish, and can reach a pot that is cooking or ready",
+    "deliver_soup": "I hold a soup, and can reach a serving spot",
+    "place_onion_on_counter": "I hold an onion, and a counter is free",
+    "place_dish_on_counter": "I hold a dish, and a counter is free",
+    "wait": "always",
+}
+RULES = "The skills, and when each can be done:\n" + "\n".join(f"{s}: {p}." for s, p in PRECONDITIONS.items())
+EXAMPLES = (
+    Entry(
+        "Pot 0 is empty. My partner holds nothing. I hold nothing.",
+        "I hold nothing and the pot needs onions, so I should pick up an onion.",
+        "pickup_onion",
+        "pickup_onion",
+    ),
+    Entry(
+        "Pot 0 has a soup that is ready. Pot 1 is empty. My partner holds an onion. I hold a dish.",
+        "I hold a dish and a soup is ready, so I should fill the dish with soup.",
+        "put_onion_in_pot",
+        "fill_dish_with_soup",
+    ),
+    Entry(
+        "Pot 0 has 1 onion. My partner holds nothing. I hold a soup.",
+        "I hold a soup, so I should deliver the soup.",
+        "pickup_onion",
+        "deliver_soup",
+    ),
+    Entry(
+        "Pot 0 is cooking, with 12 steps left. My partner holds an onion. I hold nothing.",
+        "I hold nothing and the cooking soup has no dish yet, so I should pick up a dish.",
+        "wait",
+        "pickup_dish",
+    ),
+    Entry(
+        "Pot 0 has 2 onions. Pot 1 has a soup that is ready. My partner holds a dish. I hold an onion.",
+        "I hold an onion and a pot needs onions, so I should put the onion in the pot.",
+        "fill_dish_with_soup",
+        "put_onion_in_pot",
+    ),
+)
+# The lines of a reply at each of ProAgent's prompt levels.
+LEVELS = {1: ("Plan",), 2: ("Analysis", "Plan"), 3: ("Analysis", "Intention", "Plan")}
+LINES = {
+    "Analysis": "a sentence or two about the scene",
+    "Intention": "the skill that my partner will finish next",
+    "Plan": "one skill for me",
+}
+ANALYSE = "Analyse the scene."
+PLAN = "Which skill should I do? Give only its name."
+
+
+def one_prompt(scene: str, level: int, memory: Sequence[Entry], revisions: Sequence[str] = ()) -> list[str]:
+    """ProAgent's prompt: one reply holds all the lines of its level."""
+    chat = []
+    for entry in (*EXAMPLES, *memory):
+        said = {"Analysis": entry.analysis, "Intention": entry.intention, "Plan": entry.skill}
+        chat += [entry.scene, "\n".join(f"{line}: {said[line]}" for line in LEVELS[level] if said[line])]
+    form = "Answer each scene like this:\n" + "\n".join(f"{line}: {LINES[line]}" for line in LEVELS[level])
+    return _opened(form, [*chat, " ".join([*revisions, scene])])
+
+
+def analysis_prompt(scene: str, memory: Sequence[Entry]) -> list[str]:
+    """The first of CausalPlan's two prompts (B.2.1)."""
+    chat = []
+    for entry in (*EXAMPLES, *memory):
+        chat += [f"{entry.scene} {ANALYSE}", entry.analysis or "I see the scene.", PLAN, entry.skill]
+    return _opened(
+        "For each scene I ask for an analysis, and then for a skill.", [*chat, f"{scene} {ANALYSE}"]
+    )
+
+
+def planning_prompt(scene: str, memory: Sequence[Entry], analysis: str) -> list[str]:
+    """The second: the scene, its analysis, and the call for a skill."""
+    return [*analysis_prompt(scene, memory), analysis or "I see the scene.", PLAN]
+
+
+def _opened(form: str, chat: list[str]) -> list[str]:
+    return ["\n\n".join([TASK, RULES, form, chat[0]]), *chat[1:]]
