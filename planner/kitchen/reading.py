@@ -2,11 +2,24 @@
 
 import ast
 import re
+import string
+from contextlib import suppress
+from itertools import dropwhile
 from pathlib import Path
 
 from causal.errors import InputError
-from planner.kitchen.layout import COUNTER, DISHES, KITCHENS, ONIONS, POT, SERVING, Kitchen, published_name
-from planner.kitchen.state import COOK_TICKS, POT_SIZE, SOUP_POINTS
+from planner.kitchen.layout import (
+    COUNTER,
+    DISHES,
+    KITCHENS,
+    ONIONS,
+    POT,
+    SERVING,
+    Kitchen,
+    around,
+    published_name,
+)
+from planner.kitchen.state import COOK_TICKS, POT_SIZE, SOUP_POINTS, Cell
 
 MAX_SIDE = 20
 MAX_POTS = 4
@@ -20,8 +33,13 @@ CLASSIC = {
     "delivery_reward": SOUP_POINTS,
     "num_items_for_soup": POT_SIZE,
     "start_all_orders": [{"ingredients": ["onion"] * POT_SIZE}],
+    "recipe_values": [SOUP_POINTS],
+    "recipe_times": [COOK_TICKS],
+    "old_dynamics": True,
 }
-HARMLESS = frozenset({"grid", "rew_shaping_params", "start_order_list", "order_bonus"})
+HARMLESS = frozenset({"grid", "layout_name", "rew_shaping_params", "start_order_list", "order_bonus"})
+# str.upper would turn a German sharp s into two serving spots.
+_TIDY = str.maketrans(string.ascii_lowercase + "\xa0", string.ascii_uppercase + " ")
 
 
 def find_kitchen(name_or_path: str) -> Kitchen:
@@ -54,26 +72,24 @@ def parse_kitchen(text: str, name: str = "custom") -> Kitchen:
     if len(text) > MAX_BYTES:
         raise InputError(f"A kitchen may have at most {MAX_BYTES:,} characters.")
     rows = _rows(_grid_of_layout_file(text[text.index("{") :]) if "{" in text else text)
-    # A title is told from a mistyped top wall by the rest: only under a title is it a whole kitchen.
+    rows = list(dropwhile(_is_title, rows)) or rows
+    # A very short title is told from a mistyped top wall by the rest: under a title it is a whole kitchen.
     if rows and not set(rows[0]) <= TILES | {"T"}:
-        try:
+        with suppress(InputError):
             return _checked(name, rows[1:])
-        except InputError:
-            if sum(tile not in TILES for tile in rows[0]) > 2:
-                raise
     return _checked(name, rows)
 
 
+def _is_title(row: str) -> bool:
+    return len(set(row) - TILES - {"T"}) > 2
+
+
 def _grid_of_layout_file(text: str) -> str:
-    # overcooked-ai reads these files with eval, which would run whatever a user put in them.
-    try:
-        settings = ast.literal_eval(text.strip())
-    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
-        settings = None
-    if not isinstance(settings, dict) or not isinstance(grid := settings.get("grid"), str):
+    settings = _settings(text)
+    if not isinstance(grid := settings.get("grid"), str):
         raise InputError('A .layout file must be one dictionary of plain values, with a "grid" of text.')
     for key, value in settings.items():
-        if key not in HARMLESS and value and value != CLASSIC.get(key):
+        if key not in HARMLESS and value not in (None, [], CLASSIC.get(key)):
             _check_tiles(_rows(grid))
             raise InputError(
                 f"The setting {key!r} asks for other rules than the classic ones (soups of three onions, "
@@ -82,9 +98,27 @@ def _grid_of_layout_file(text: str) -> str:
     return grid
 
 
+def _settings(text: str) -> dict[str, object]:
+    """overcooked-ai reads these files with eval, which would run whatever a user put in them."""
+    try:
+        tree = ast.parse(text.replace("```", "").strip(), mode="eval").body
+    except (ValueError, SyntaxError, MemoryError, RecursionError):
+        return {}
+    settings: dict[str, object] = {}
+    if isinstance(tree, ast.Dict):
+        for key, value in zip(tree.keys, tree.values, strict=True):
+            if not isinstance(key, ast.Constant) or not isinstance(key.value, str):
+                return {}
+            settings[key.value] = value  # code, such as float("inf"), stays unrun and equals no classic value
+            with suppress(ValueError, TypeError, OverflowError, RecursionError):
+                settings[key.value] = ast.literal_eval(value)
+    return settings
+
+
 def _rows(grid: str) -> list[str]:
-    lines = [line.strip() for line in grid.upper().replace("\xa0", " ").splitlines()]
-    return [_tiles_of(line) for line in lines if line.strip(",;\t ")]
+    lines = [line.strip() for line in grid.translate(_TIDY).splitlines()]
+    rows = [_tiles_of(line) for line in lines if not line.startswith("```")]
+    return [row for row in rows if row]
 
 
 def _tiles_of(line: str) -> str:
@@ -145,8 +179,21 @@ def _check_shape(rows: list[str]) -> None:
         raise InputError(f"The kitchen has no chef {missing[0]}. Put a {missing[0]} on the floor.")
 
 
+def _reach(kitchen: Kitchen) -> tuple[frozenset[Cell], frozenset[Cell]]:
+    """What each chef can face. Two chefs in one bare corridor cannot pass, so each misses one end."""
+    floor = kitchen.regions[0]
+    exits = {cell: len(floor.intersection(around(cell))) for cell in floor}
+    ends = [cell for cell, count in exits.items() if count == 1]
+    if floor != kitchen.regions[1] or max(exits.values()) > 2 or not ends:
+        return kitchen.within_reach
+    first, second = (
+        frozenset(near for cell in floor - {end} for near in around(cell)) - floor for end in ends
+    )
+    return first, second
+
+
 def _check_playable(kitchen: Kitchen) -> None:
-    reach = kitchen.within_reach
+    reach = _reach(kitchen)
     for tile, station in STATIONS.items():
         cells = kitchen.cells(tile)
         if not cells:
@@ -156,12 +203,12 @@ def _check_playable(kitchen: Kitchen) -> None:
     if not (reach[0] & reach[1]).isdisjoint(kitchen.cells(COUNTER)):
         return
 
-    def worked_with(pot: tuple[int, int], *tiles: str) -> bool:
+    def worked_with(pot: Cell, *tiles: str) -> bool:
         return any(pot in own and set(tiles) <= {kitchen.tiles[cell] for cell in own} for own in reach)
 
     pots = kitchen.cells(POT)
     if not any(worked_with(pot, ONIONS) and worked_with(pot, DISHES, SERVING) for pot in pots):
         raise InputError(
             f"{_at(*pots[0])}: no soup can be both cooked and served from this pot, or any other, "
-            "because the chefs share no floor and no counter to pass things over."
+            "because no chef reaches all that it takes, and they share no counter to pass things over."
         )
