@@ -13,7 +13,7 @@ from statistics import fmean, stdev
 import numpy as np
 
 from planner.chefs.base import Seat
-from planner.chefs.registry import make_chef
+from planner.chefs.registry import kinds, make_chef
 from planner.cloning.features import Watcher
 from planner.cloning.network import PROXIES, probabilities, shipped
 from planner.kitchen.human import Split, human_games
@@ -87,7 +87,7 @@ def main() -> None:
     print("\n| Chef | Kitchen | Self-play ± standard error | ms a step |")
     for chef in ["bc", *store.partners]:
         means = []
-        for kitchen in store.partners.get(chef, KITCHENS.values()):
+        for kitchen in filter(kinds(store)[chef].plays, KITCHENS.values()):
             episodes = arguments.episodes * (PROXIES if chef == "bc" else 1)
             scores = self_play(kitchen, chef, episodes, models)
             means.append(fmean(scores))

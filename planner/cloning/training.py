@@ -91,7 +91,8 @@ def train_shipped(folder: Path, progress: Progress | None = None) -> None:
 
 def rows_of(kitchen: Kitchen, games: Sequence[Demonstration]) -> Rows:
     games = [game for game in games if game.actions and game.seats]
-    features, keys, folds = [], [], []
+    features, folds = [], []
+    keys: list[int] = []
     for number, game in enumerate(games):
         for seat in game.seats:
             watcher, seen = Watcher(kitchen, seat), []

@@ -20,7 +20,10 @@ _FACING = {offset: direction for direction, offset in MOVES.items()}
 
 @dataclass(frozen=True)
 class HumanGame:
-    """`actions[i]` leads from `states[i]` to `states[i + 1]`, and earns `rewards[i]`."""
+    """`actions[i]` leads from `states[i]` to `states[i + 1]`, and earns `rewards[i]`.
+
+    Replay it from `states[0]`: in Counter Circuit people started on other cells than agents do.
+    """
 
     states: tuple[State, ...]
     actions: tuple[Joint, ...]
@@ -28,7 +31,7 @@ class HumanGame:
 
 
 def human_games(kitchen: Kitchen, split: Split = "all") -> list[HumanGame]:
-    """The three-minute games in one of the five kitchens. No pair of people is in both of its splits."""
+    """The three-minute games in one of the five kitchens. The splits are the package's."""
     name = published_name(kitchen)
     if name is None:
         raise InputError(

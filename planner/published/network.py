@@ -31,12 +31,14 @@ def tensor_shapes(kitchen: Kitchen) -> dict[str, tuple[int, ...]]:
 
 
 def softmax(logits: Floats) -> Floats:
-    weights: Floats = np.exp(logits - logits.max())
-    return weights / weights.sum()
+    chances: Floats = np.exp(logits - logits.max())
+    chances /= chances.sum()
+    return chances
 
 
 def _leaky(x: Floats) -> Floats:
-    return np.maximum(x, LEAK * x)
+    leaked: Floats = np.maximum(x, LEAK * x)
+    return leaked
 
 
 def _windows(width: int, height: int) -> np.ndarray:
@@ -62,7 +64,7 @@ class Network:
 
     def probabilities(self, state: State, seat: int) -> Floats:
         """One for each of `ACTIONS`."""
-        x = self._blank.copy()
+        x: Floats = self._blank.copy()
         x[1:-1, 1:-1] = _leaky(self._stamp(self._terrain.copy(), state_entries(state, seat))[2:-2, 2:-2])
         x = x.reshape(-1, FILTERS)  # (padded cells, filters)
         for layer, windows in self._windows.items():

@@ -45,9 +45,8 @@ def read_folder(path: str | Path) -> dict[Kitchen, bytes]:
         path = path.resolve()
         found = {
             file.relative_to(path.parent).as_posix(): file
-            for pattern in ("*", "*/*")
-            for file in islice(path.glob(pattern), MAX_FILES + 1)
-            if file.is_file()
+            for pattern in ("*", "*/*", "*/*/*")
+            for file in islice(filter(Path.is_file, path.glob(pattern)), MAX_FILES + 1)
         }
         _check_size([file.stat().st_size for file in found.values()])
         return read_partner({name: file.read_bytes() for name, file in found.items()})
