@@ -66,7 +66,7 @@ def _download(name: str, check_size: Callable[[int], None], progress: Progress) 
         check_size(info.safetensors.total)
     done, total = 0, sum(sizes.values())
 
-    class Reporter(tqdm):  # type: ignore[misc]
+    class Reporter(tqdm):  # type: ignore[type-arg]
         def __init__(self, *args: Any, **kwargs: Any) -> None:
             super().__init__(initial=kwargs.get("initial", 0), file=io.StringIO())
 

@@ -56,7 +56,7 @@ def load_pretrained(name: str, progress: Progress | None = None) -> LocalModel:
     try:
         check_memory(name, sum(map(_parameters, weight_files(folder))))
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **files)
-        model, report = transformers.AutoModelForCausalLM.from_pretrained(
+        loaded: Any = transformers.AutoModelForCausalLM.from_pretrained(
             folder, use_safetensors=True, output_loading_info=True, **files, **_placement()
         )
     except ModelUnavailable:
@@ -67,6 +67,7 @@ def load_pretrained(name: str, progress: Progress | None = None) -> LocalModel:
             f"The language model {name!r} cannot be loaded ({cause}). It must be a causal language model "
             "with safetensors weights and a tokenizer, which needs no code of its own."
         ) from None
+    model, report = loaded
     # transformers fills in what is missing with random weights or an empty vocabulary.
     if report["missing_keys"] or not tokenizer("onion", add_special_tokens=False).input_ids:
         raise ModelUnavailable(

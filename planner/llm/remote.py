@@ -27,6 +27,7 @@ PARALLEL = 4
 VOTES = 8  # samples counted where a server gives no log-probabilities
 ON_TOPIC = 0.1  # the least probability that an answer to the quiz must put on its letters
 CHARACTERS_A_TOKEN = 16
+SECRET_LENGTH = 8  # a shorter key is a placeholder such as "x", and removing it would garble replies
 # Servers refuse different optional parameters. After a refusal, the next of these is left out as well.
 DISPENSABLE = (("extra_body",), ("n",), ("seed",), ("logprobs", "top_logprobs"))
 HINTS = {
@@ -123,7 +124,7 @@ class RemoteModel:
 
     def _sample(self, choice: Any, tokens: int) -> Sample:
         text = printable(choice.message.content or "")
-        if self._source.key:
+        if len(self._source.key) >= SECRET_LENGTH:
             text = text.replace(self._source.key, "…")
         log_prob = sum(float(token.logprob) for token in _tokens(choice)) if _tokens(choice) else math.nan
         return Sample(
