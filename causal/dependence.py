@@ -23,6 +23,7 @@ def repetition(table: Table, p: Floats) -> float:
     taken = np.eye(len(table.actions), dtype=np.float32)[table.y[: len(x)]]
     errors = taken - p[: len(x)].astype(np.float32)
     in_runs = errors.reshape(runs, RUN, -1).mT @ x.reshape(runs, RUN, -1)  # (runs, actions, facts)
+    in_runs -= in_runs.mean(0)  # a link that holds throughout is not chance
     apart = np.square(errors).sum(1) @ np.square(x)
     # Where a rule explains nearly everything, the few errors that are left say nothing about chance.
     floor = 0.1 * len(x) * taken.var(0).sum() * x.var(0) + 1e-6

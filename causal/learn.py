@@ -175,6 +175,7 @@ class _Fit:
         self.gates = torch.zeros_like(self.gates).scatter_(1, best, True) & (self.eta > 0)
 
     def _settle(self, sure: Tensor, last: bool) -> None:
+        stand_ins = selection.cheaper_twins(self.data, self.penalty)
         # What makes one action likelier makes some others less likely, so that needs less evidence.
         # Where rows come in runs, chance links are too common to allow for that.
         shared = min(1, SHARED * self.repeats)
@@ -185,7 +186,7 @@ class _Fit:
             odds = torch.where(gates, gains, promise) - penalty
             self.eta[a] = torch.where(gates, odds.clamp(min=0.05), odds.clamp(max=-0.05))
             if not last:
-                selection.admit(self.networks, a, gates, promise / penalty)
+                selection.admit(self.networks, a, gates, promise / penalty, stand_ins)
 
     def _train(self, stretches: int, decay: float) -> Iterator[None]:
         gates = self.gates.float()

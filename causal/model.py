@@ -13,7 +13,7 @@ from causal.mechanism import Mechanism, shapley
 from causal.table import Floats, Groups, Ints, Table
 
 MAX_SCALE = 4.0
-MIN_STRENGTH, MIN_INDIRECT_STRENGTH = 0.03, 0.04
+MIN_STRENGTH, MIN_RARE_STRENGTH, MIN_INDIRECT_STRENGTH = 0.03, 0.01, 0.04
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Model:
         edges = []
         for a, action in enumerate(self.actions):
             # A rare action cannot change by much, so its bar is lower.
-            bar = 0 if weak else min(MIN_STRENGTH, self._bases[a] / 2)
+            bar = 0 if weak else np.clip(self._bases[a], MIN_RARE_STRENGTH, MIN_STRENGTH)
             for j, fact in enumerate(self.facts):
                 strength = float(self.strength[a, j])
                 if fact in self._bits[a]:

@@ -134,7 +134,7 @@ def _table(header: Sequence[str], rows: Iterable[Row], target: str, unit: str) -
                 f"On {where}, {len(cells)} of {named[-1] + 1} columns are filled. Mend or delete it."
             )
         if len(cells) > len(named):
-            _check_unnamed(names, cells, where)
+            _check_unnamed(names, cells, where, len(taken))
         try:
             x.extend([answer(cells[i]) for i in columns])
         except KeyError:
@@ -144,6 +144,10 @@ def _table(header: Sequence[str], rows: Iterable[Row], target: str, unit: str) -
                 f"{f'holds {cells[i][:40]!r}' if cells[i].strip() else 'is empty'}. "
                 "Use yes/no, true/false or 1/0, or delete the column."
             ) from None
+        if "\n" in cells[at].strip():
+            raise InputError(
+                f"The action that ends on {where} has several lines. Look for an unclosed quote."
+            )
         if name(cells[at]).casefold() in _MISSING:
             raise InputError(
                 f"On {where}, the column {names[at]!r} names no action. Fill it in or delete it."
@@ -171,10 +175,14 @@ def _check_header(names: list[str], target: str) -> None:
         raise InputError(f"There is only the column {names[0]!r}. Add a yes/no column for each fact.")
 
 
-def _check_unnamed(names: list[str], cells: Sequence[str], where: str) -> None:
+def _check_unnamed(names: list[str], cells: Sequence[str], where: str, before: int) -> None:
     for i, cell in enumerate(cells):
         # pandas and R write the row numbers into a first column with no name.
-        if not (i < len(names) and names[i]) and cell.strip() and not (i == 0 and cell.isdigit()):
+        if (
+            not (i < len(names) and names[i])
+            and cell.strip()
+            and not (i == 0 and cell in (str(before), str(before + 1)))
+        ):
             raise InputError(
                 f"On {where}, column {i + 1} holds {cell[:40]!r} but has no name. Name or delete the column."
             )
@@ -201,9 +209,12 @@ def _key(name: str) -> str:
 
 
 def _spelling(cell: str) -> str:
-    """'1.00' and '1,0' are '1'."""
-    whole, _, decimals = _key(cell).replace(",", ".").partition(".")
-    return cell if decimals.strip("0") else whole
+    """'1.00', '1,0' and '1e+00' are '1', but '1,000' may be a thousand."""
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        return _key(cell)
+    return str(int(number)) if number in (0, 1) and cell.strip() != "1,000" else cell
 
 
 def _answer(cell: str) -> bool:

@@ -8,9 +8,10 @@ import torch
 from torch import Tensor
 
 from causal.mechanism import MAX_PARENTS
-from causal.network import Networks, log_loss, squared_error
+from causal.network import Data, Networks, log_loss, squared_error
 
 NEWCOMERS = 3  # for each action and round
+STAND_IN = 0.7  # the correlation from which a cheaper fact is tried in a parent's place
 ADMIT = 0.4  # the part of its penalty that a fact must promise in order to be tried
 
 
@@ -67,11 +68,23 @@ def promise(networks: Networks, a: int, gates: Tensor) -> Tensor:
     return score**2 / (2 * variance @ new.square_() + 0.1) * ~gates
 
 
-def admit(networks: Networks, a: int, gates: Tensor, worth: Tensor) -> None:
-    """Open the gates that promise most for their penalty. They start with no weight."""
+def cheaper_twins(data: Data, penalty: Tensor) -> Tensor:
+    """(F, F): for each fact, the cheaper ones that say nearly the same.
+
+    Beside it they promise nothing, so they would never get the chance to replace it.
+    """
+    covariance = (data.x.T * data.count) @ data.x
+    variance = covariance.diagonal()
+    alike = covariance.square() > STAND_IN**2 * torch.outer(variance, variance)
+    return alike & (penalty < penalty[:, None])
+
+
+def admit(networks: Networks, a: int, gates: Tensor, worth: Tensor, stand_ins: Tensor) -> None:
+    """Open the gates that promise most for their penalty, and the parents' stand-ins, with no weight yet."""
     best = worth.topk(min(NEWCOMERS, len(gates)))
-    newcomers = best.indices[best.values > ADMIT]
-    gates[newcomers] = True
+    newcomers = stand_ins[gates].any(0) & ~gates
+    newcomers[best.indices[best.values > ADMIT]] = True
+    gates |= newcomers
     networks.w1[a, :, newcomers] = 0
 
 

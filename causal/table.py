@@ -1,5 +1,6 @@
 """The training data: one row a decision, with the facts that held and the action that was taken."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,8 @@ MAX_FACTS = 200
 MAX_ACTIONS = 50
 MAX_ROWS = 500_000
 MAX_NAME = 200
+# Narrower than str.isprintable, which refuses the joiners inside emoji and Persian words.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +137,7 @@ def _check_names(kind: str, names: Sequence[str], limit: int) -> None:
     if not 0 < len(names) <= limit:
         raise InputError(f"There are {len(names):,} {kind}s, and a table takes 1 to {limit}.")
     for name in names:
-        if not isinstance(name, str) or not 0 < len(name) <= MAX_NAME or not name.isprintable():
+        if not isinstance(name, str) or not 0 < len(name) <= MAX_NAME or _UNPRINTABLE.search(name):
             raise InputError(
                 f"The {kind} {str(name)[:40]!r} needs a name of 1 to {MAX_NAME} printable characters."
             )
