@@ -1,7 +1,9 @@
 """Who did what in a match."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
+from planner.kitchen.engine import Game
 from planner.kitchen.layout import FLOOR, Kitchen
 from planner.kitchen.state import MOVES, Joint, State
 from planner.skills import finished_skill
@@ -26,3 +28,19 @@ class Tally:
                 counts["blocked"] += 1
             elif now == was:
                 counts["idle"] += 1
+
+
+def tallies(kitchen: Kitchen, actions: Sequence[Joint]) -> Iterator[tuple[Game, Tally]]:
+    """The same game and tally, at the start and after each action."""
+    game, tally = Game(kitchen), Tally(kitchen)
+    yield game, tally
+    for joint in actions:
+        before = game.state
+        game.step(joint)
+        tally.count(before, joint, game.state)
+        yield game, tally
+
+
+def tally_of(kitchen: Kitchen, actions: Sequence[Joint]) -> Tally:
+    *_, (_, tally) = tallies(kitchen, actions)
+    return tally

@@ -1,0 +1,1 @@
+"""Live rooms, stored matches and their replays."""

@@ -1,0 +1,80 @@
+"""The lobby's form: what a new room can be made of."""
+
+from typing import Any
+
+from django import forms
+
+from causal.errors import InputError
+from planner.chefs.registry import kinds
+from planner.chefs.spec import MAX_LENGTH, parse_spec
+from planner.kitchen.layout import Kitchen
+from planner.match import MAX_STEPS, PERSON
+from webapp.core.kitchens import chosen_kitchen
+from webapp.core.store import DatabaseStore
+from webapp.rooms.models import TICK_MS, StoredMatch
+from webapp.rooms.opening import open_room
+from webapp.rooms.orders import FASTEST_MS, SLOWEST_MS
+
+PACES = {400: "Slow", 250: "Relaxed", TICK_MS: "Normal", 100: "Fast"}
+LENGTHS = {
+    200: "Short (200 steps)",
+    400: "Standard (400 steps)",
+    800: "Long (800 steps)",
+    2000: "Marathon (2,000 steps)",
+}
+DEFAULTS: dict[str, Any] = {
+    "kitchen": "cramped_room",
+    "player": PERSON,
+    "partner": "causalplan",
+    "model": "",
+    "seat": 0,
+    "tick_ms": TICK_MS,
+    "steps": 400,
+}
+
+
+class NewRoom(forms.Form):
+    """Any field may be left out for its default."""
+
+    kitchen = forms.CharField(required=False, max_length=100)
+    player = forms.CharField(required=False, max_length=MAX_LENGTH)
+    partner = forms.CharField(required=False, max_length=MAX_LENGTH)
+    model = forms.SlugField(required=False, max_length=100)
+    seat = forms.IntegerField(required=False, min_value=0, max_value=1)
+    tick_ms = forms.IntegerField(required=False, min_value=FASTEST_MS, max_value=SLOWEST_MS)
+    steps = forms.IntegerField(required=False, min_value=1, max_value=MAX_STEPS)
+    turn_based = forms.BooleanField(required=False)
+
+    def open(self, visitor: str) -> StoredMatch:
+        if not self.is_valid():
+            raise InputError(" ".join(f"{name}: {errors[0]}" for name, errors in self.errors.items()))
+        chosen = DEFAULTS | {name: value for name, value in self.cleaned_data.items() if value}
+        chefs = [_with_model(chosen[role], chosen["model"]) for role in ("player", "partner")]
+        return open_room(
+            chosen_kitchen(visitor, chosen["kitchen"]),
+            (chefs[chosen["seat"]], chefs[1 - chosen["seat"]]),
+            visitor,
+            steps=chosen["steps"],
+            seat=chosen["seat"],
+            tick_ms=chosen["tick_ms"],
+            turn_based=self.cleaned_data["turn_based"],
+        )
+
+
+def _with_model(chef: str, model: str) -> str:
+    spec = parse_spec(chef)
+    if model and spec.name == "causalplan":
+        return str(type(spec)(spec.name, {**spec.options, "sca": model}))
+    return str(spec)
+
+
+def chef_choices(kitchens: dict[str, Kitchen]) -> list[dict[str, str]]:
+    """Each chef, with the kitchens that it can play."""
+    return [
+        {
+            "value": name,
+            "title": kind.title,
+            "kitchens": " ".join(key for key, kitchen in kitchens.items() if kind.plays(kitchen)),
+        }
+        for name, kind in kinds(DatabaseStore()).items()
+    ]

@@ -1,0 +1,12 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from webapp.work.health import healthz
+
+admin.autodiscover()
+
+urlpatterns = [
+    path("", include("webapp.rooms.urls")),
+    path("healthz", healthz),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,1 @@
+"""Celery: the broker, the workers and their tasks."""
