@@ -1,6 +1,7 @@
 """The SCA model as published in "CausalPlan": Algorithm 1, with the network and settings of Table A4."""
 
 import math
+import platform
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import softplus
 
 from causal.errors import InputError
 from causal.matrix import MatrixModel, prune_two_cycles
@@ -21,6 +22,7 @@ LAMBDA = 1e-7
 # The paper gives neither the prior of an edge nor the size of a mini-batch.
 PRIOR = 0.5
 BATCH = 256
+ONEDNN = torch.backends.mkldnn.is_available() and platform.machine().lower() in ("x86_64", "amd64")
 
 
 @dataclass(frozen=True)
@@ -54,23 +56,57 @@ def initial(table: Table, previous: Mapping[str, str], seed: int, device: str = 
     )
 
 
-def mechanisms(parameters: Parameters, x: Tensor) -> Tensor:
-    """Eq. 1: the logit of each action from its gated facts. (rows, F) -> (A, rows)."""
-    h = x * parameters.gates()[:, None]
-    for layer, (weight, bias) in enumerate(zip(parameters.weights, parameters.biases, strict=True)):
-        h = torch.baddbmm(bias, h.relu_() if layer else h, weight)
-    return h[..., 0]
+def mechanisms(parameters: Parameters, x: Tensor) -> list[Tensor]:
+    """Eq. 1 on rows of facts (rows, F): each layer's input (A, rows, width), and last the logits."""
+    layers = [x * parameters.gates()[:, None]]
+    for weight, bias in zip(parameters.weights, parameters.biases, strict=True):
+        h = _product(layers[-1], weight).add_(bias)
+        layers.append(h if len(layers) > len(HIDDEN) else h.relu_())
+    return layers
 
 
-def causal_loss(logits: Tensor, counts: Tensor) -> Tensor:
-    """Eq. 2 over distinct rows. `counts` (A, rows) says how often each action was taken in each."""
-    seen = counts.sum(0)
-    return binary_cross_entropy_with_logits(logits, counts / seen, seen / seen.sum(), reduction="sum")
+def causal_loss(logits: Tensor, counts: Tensor) -> tuple[Tensor, Tensor]:
+    """Eq. 2 over distinct rows, and its gradient by the logits. `counts` (A, rows) are the actions taken."""
+    seen, total = counts.sum(0), counts.sum()
+    loss = (seen * softplus(logits) - counts * logits).sum() / total
+    return loss, (seen * logits.sigmoid() - counts) / total
 
 
-def regularisation(gates: Tensor, strength: float = LAMBDA, prior: float = PRIOR) -> Tensor:
-    """Eq. 3."""
-    return -strength * gates.sum() * math.log(prior)
+def regularisation(gates: Tensor, strength: float = LAMBDA, prior: float = PRIOR) -> tuple[Tensor, float]:
+    """Eq. 3, and its gradient by any one gate."""
+    cost = -strength * math.log(prior)
+    return cost * gates.sum(), cost
+
+
+# The two backward passes are written out: with so few rows, autograd's bookkeeping is a third of the time.
+def _delta_gradients(parameters: Parameters, layers: list[Tensor], grad: Tensor) -> None:
+    for depth in reversed(range(len(parameters.weights))):
+        weight, bias = parameters.weights[depth], parameters.biases[depth]
+        torch.bmm(layers[depth].mT, grad, out=weight.grad)
+        torch.sum(grad, 1, keepdim=True, out=bias.grad)
+        if depth:
+            grad = _through_relu(_product(grad, weight.mT), layers[depth])
+
+
+def _eta_gradient(parameters: Parameters, layers: list[Tensor], grad: Tensor, x: Tensor) -> None:
+    for weight, layer in zip(parameters.weights[:0:-1], layers[-2:0:-1], strict=True):
+        grad = _through_relu(_product(grad, weight.mT), layer)
+    gates = parameters.gates()
+    by_gates = (grad.bmm(parameters.weights[0].mT) * x).sum(1) + regularisation(gates)[1]
+    parameters.eta.grad = by_gates * gates * (1 - gates)
+
+
+def _through_relu(grad: Tensor, output: Tensor) -> Tensor:
+    passed: Tensor = torch.ops.aten.threshold_backward(grad, output, 0)
+    return passed
+
+
+def _product(h: Tensor, weight: Tensor) -> Tensor:
+    """`h.bmm(weight)`. On an x86 CPU, oneDNN does the large ones nearly twice as fast."""
+    if not (ONEDNN and h.is_cpu and h.shape[1] * weight[0].numel() > 2**20):
+        return h.bmm(weight)
+    linear = torch.ops.mkldnn._linear_pointwise.default
+    return torch.stack([linear(x, w, None, "none", [], "") for x, w in zip(h, weight.mT, strict=True)])
 
 
 def draws(rows: int, batch: int, seed: int) -> Iterator[np.ndarray]:
@@ -92,19 +128,25 @@ def optimise(
     device, width = parameters.eta.device, len(table.actions)
     first, situation = distinct_rows(table.x)
     situations = torch.tensor(table.x[first], dtype=parameters.eta.dtype, device=device)
-    delta, eta = [*parameters.weights, *parameters.biases], [parameters.eta]
-    optimisers = [torch.optim.Adam(group, LEARNING_RATE, fused=True) for group in (delta, eta)]
+    delta = [*parameters.weights, *parameters.biases]
+    for tensor in delta:
+        tensor.grad = torch.zeros_like(tensor)
+    fit_delta, fit_eta = (
+        torch.optim.Adam(free, LEARNING_RATE, fused=True) for free in (delta, [parameters.eta])
+    )
+
+    def forward(x: Tensor, counts: Tensor) -> tuple[list[Tensor], Tensor]:
+        layers = mechanisms(parameters, x)
+        return layers, causal_loss(layers[-1][..., 0], counts)[1][..., None]
+
     for iteration, rows in zip(range(iterations), draws(len(table), batch, seed), strict=False):
         drawn, which = np.unique(situation[rows], return_inverse=True)
         tallied = np.bincount(table.y[rows] * len(drawn) + which, minlength=width * len(drawn))
         x, counts = situations[drawn], torch.from_numpy(tallied).view(width, -1).to(situations)
-        for free, optimiser in zip((delta, eta), optimisers, strict=True):
-            for tensor in (*delta, *eta):
-                tensor.requires_grad_((tensor is parameters.eta) == (free is eta))
-            loss = causal_loss(mechanisms(parameters, x), counts)
-            (loss + regularisation(parameters.gates()) if free is eta else loss).backward()
-            optimiser.step()
-            optimiser.zero_grad()
+        _delta_gradients(parameters, *forward(x, counts))
+        fit_delta.step()
+        _eta_gradient(parameters, *forward(x, counts), x)
+        fit_eta.step()
         if progress and ((iteration + 1) % 100 == 0 or iteration + 1 == iterations):
             progress(iteration + 1, iterations)
 
@@ -133,6 +175,6 @@ def learn_paper(
     parameters = initial(table, previous, seed, device)
     with flushed_denormals():
         optimise(table, parameters, iterations, seed, progress=progress)
-    gates = parameters.gates().detach().cpu().double().numpy()
+    gates = parameters.gates().cpu().double().numpy()
     pairs = [(table.action_index(action), table.column(fact)) for action, fact in previous.items()]
     return MatrixModel.of(table, prune_two_cycles(gates, pairs), iterations=iterations, device=device)

@@ -1,6 +1,5 @@
 """The transformers back end: a model in this process."""
 
-import platform
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -10,6 +9,7 @@ from typing import Any
 
 import torch
 
+from causal.paper import ONEDNN
 from planner.llm import packing
 from planner.llm.backend import Chat, Sample, Sampling, messages, printable
 from planner.llm.errors import ModelUnavailable
@@ -27,8 +27,7 @@ class LocalModel:
         self.model, self.tokenizer = model.eval(), tokenizer
         self.device = str(model.device)
         self._packable = model.config.model_type in packing.PACKABLE
-        on_x86 = self.device == "cpu" and platform.machine().lower() in ("x86_64", "amd64")
-        if self._packable and on_x86 and torch.backends.mkldnn.is_available():
+        if self._packable and self.device == "cpu" and ONEDNN:
             pack_linears(model)
         self._prefix = lru_cache(maxsize=4)(self._read_prefix)
         self._chats: deque[tuple[Tokens, Layers]] = deque(maxlen=3)  # the prompts read last

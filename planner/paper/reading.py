@@ -30,7 +30,7 @@ def labelled(text: str) -> dict[str, str]:
     _, *parts = _LABEL.split(text)
     lines: dict[str, str] = {}
     for label, said in zip(parts[::2], parts[1::2], strict=True):
-        lines.setdefault(label.capitalize(), said.strip())
+        lines.setdefault(label.capitalize(), said.strip(" \n*#"))
     return lines
 
 
