@@ -7,6 +7,7 @@ admin.autodiscover()
 
 urlpatterns = [
     path("", include("webapp.rooms.urls")),
+    path("lab/", include("webapp.lab.urls")),
     path("healthz", healthz),
     path("admin/", admin.site.urls),
 ]

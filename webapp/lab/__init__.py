@@ -1,0 +1,1 @@
+"""The causal lab: explore, learn, compare and intervene on causal models."""
