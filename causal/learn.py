@@ -161,7 +161,8 @@ class _Fit:
             if stretch == stretches // 2:
                 self.repeats = repetition(self.table, self.p.T[self.data.situation].numpy())
             # At half price: a spurious candidate is cheap to drop later, and a lost one is hard to find.
-            price = 0.5 * self.penalty * self.repeats / self.data.rows
+            # Rows in runs offer chance links for the seed to choose among, so there the price is higher.
+            price = 0.5 * self.penalty * self.repeats**2 / self.data.rows
             draws = torch.rand((STEPS, *self.eta.shape), generator=self.rng)
             for (batch, weight), draw in zip(self._batches(SEARCH_DECAY), draws, strict=True):
                 chance = self.eta.sigmoid()
