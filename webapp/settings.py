@@ -64,6 +64,7 @@ CHANNEL_LAYERS = {
 INSTALLED_APPS = [
     "webapp.core",
     "webapp.rooms",
+    "webapp.experiments",
     "webapp.lab",
     # The admin's modules are loaded with the URLs, which spares commands and workers from them.
     "django.contrib.admin.apps.SimpleAdminConfig",

@@ -1,0 +1,1 @@
+"""Scripted batches of matches: their files, jobs, results and exports."""
