@@ -26,7 +26,7 @@ from planner.paper.planning import plan_from_text
 
 
 class Stock:
-    """The same loaded model through transformers' own `generate`, with the prompt read once for all samples."""
+    """The same loaded model through transformers' `generate`, with each prompt read once."""
 
     def __init__(self, local: LocalModel) -> None:
         self._local, self.device = local, local.device

@@ -41,7 +41,16 @@ def main() -> None:
                 ours = rate(partial(optimise, table, start(), seed=0, batch=batch), 300)
             distinct = len(distinct_rows(np.array(table.x[next(draws(len(table), batch, 0))]))[0])
             print(
-                f"| {name} | {source} | {batch} | {distinct} | {plain:.0f} | {ours:.0f} | {ours / plain:.1f} |"
+                "",
+                name,
+                source,
+                batch,
+                distinct,
+                round(plain),
+                round(ours),
+                f"{ours / plain:.1f}",
+                "",
+                sep=" | ",
             )
 
 

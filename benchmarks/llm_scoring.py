@@ -25,9 +25,7 @@ def main(name: str = DEFAULT_MODEL) -> None:
         scores.update(zip(batch, model.score(batch), strict=True))
         ready.update(dict.fromkeys(batch, time.process_time() - start))
     print(f"{len(scores)} situations in {max(ready.values()):.0f} s of CPU time")
-    print(
-        "| Kitchen | Decisions | Scored after 20 s | After 60 s | Best is valid | Best valid is the expert's |"
-    )
+    print("| Kitchen | Decisions | Scored by 20 s | By 60 s | Best is valid | Best valid is the expert's |")
     print("|---|---|---|---|---|---|")
     for kitchen in KITCHENS.values():
         rows = []

@@ -5,8 +5,10 @@ from collections import Counter
 from planner.kitchen.layout import Kitchen
 from planner.kitchen.reading import STATIONS
 from planner.kitchen.state import COOK_TICKS, Pot, State
+from planner.llm.prompt import HAND_WORDS
 
-HELD = {None: "nothing", "onion": "an onion", "dish": "a dish", "soup": "a soup"}
+# Small models copy "I have" from the examples into their analysis, so every hand starts that way.
+HANDS = HAND_WORDS | {None: "I have empty hands"}
 
 
 def ground(kitchen: Kitchen, state: State, seat: int) -> str:
@@ -16,8 +18,8 @@ def ground(kitchen: Kitchen, state: State, seat: int) -> str:
         sentences.append(f"I can reach no {' and no '.join(missing)}.")
     if lying := Counter(item for cell, item in state.counters.items() if cell in reach):
         sentences.append(f"On my counters: {', '.join(f'{item} ({lying[item]})' for item in sorted(lying))}.")
-    sentences.append(f"My partner holds {HELD[state.bodies[1 - seat].held]}.")
-    return " ".join([*sentences, f"I hold {HELD[state.bodies[seat].held]}."])
+    partner = f"Partner holds: {state.bodies[1 - seat].held or 'nothing'}."
+    return " ".join([partner, *sentences, f"{HANDS[state.bodies[seat].held]}."])
 
 
 def _pot_words(pot: Pot) -> str:

@@ -22,34 +22,65 @@ PRECONDITIONS = {
 RULES = "The skills, and when each can be done:\n" + "\n".join(f"{s}: {p}." for s, p in PRECONDITIONS.items())
 EXAMPLES = (
     Entry(
-        "Pot 0 is empty. My partner holds nothing. I hold nothing.",
-        "I hold nothing and the pot needs onions, so I should pick up an onion.",
+        "Partner holds: nothing. Pot 0 is empty. I have empty hands.",
+        "I have empty hands, so I pick something up. A pot needs onions, so I take an onion.",
         "pickup_onion",
         "pickup_onion",
     ),
     Entry(
-        "Pot 0 has a soup that is ready. Pot 1 is empty. My partner holds an onion. I hold a dish.",
-        "I hold a dish and a soup is ready, so I should fill the dish with soup.",
+        "Partner holds: onion. Pot 0 has a soup that is ready. Pot 1 is empty. I have a clean dish.",
+        "I have a clean dish, so I fill it with soup.",
         "put_onion_in_pot",
         "fill_dish_with_soup",
     ),
     Entry(
-        "Pot 0 has 1 onion. My partner holds nothing. I hold a soup.",
-        "I hold a soup, so I should deliver the soup.",
+        "Partner holds: nothing. Pot 0 has 1 onion. I have hot soup.",
+        "I have hot soup. It earns points, so I deliver it.",
         "pickup_onion",
         "deliver_soup",
     ),
     Entry(
-        "Pot 0 is cooking, with 12 steps left. My partner holds an onion. I hold nothing.",
-        "I hold nothing and the cooking soup has no dish yet, so I should pick up a dish.",
+        "Partner holds: onion. Pot 0 is cooking, with 12 steps left. I have empty hands.",
+        "I have empty hands, so I pick something up. A soup is cooking, so I take a dish.",
         "wait",
         "pickup_dish",
     ),
     Entry(
-        "Pot 0 has 2 onions. Pot 1 has a soup that is ready. My partner holds a dish. I hold an onion.",
-        "I hold an onion and a pot needs onions, so I should put the onion in the pot.",
+        "Partner holds: soup. Pot 0 is empty. I have an onion.",
+        "I have an onion. One pot has room, so it goes in that pot.",
+        "deliver_soup",
+        "put_onion_in_pot",
+    ),
+    Entry(
+        "Partner holds: nothing. Pot 0 is cooking, with 5 steps left. I have an onion.",
+        "I have an onion. The pot is full, so I place it on a counter.",
+        "pickup_dish",
+        "place_onion_on_counter",
+    ),
+    Entry(
+        "Partner holds: onion. Pot 0 is empty. On my counters: dish (1). I have hot soup.",
+        "I have hot soup. It earns points, so I deliver it.",
+        "put_onion_in_pot",
+        "deliver_soup",
+    ),
+    Entry(
+        "Partner holds: nothing. Pot 0 is cooking, with 8 steps left. On my counters: onion (2). "
+        "I have a clean dish.",
+        "I have a clean dish, so I fill it with soup.",
+        "pickup_onion",
+        "fill_dish_with_soup",
+    ),
+    Entry(
+        "Partner holds: dish. Pot 0 has 2 onions. Pot 1 has a soup that is ready. I have an onion.",
+        "I have an onion. One pot has room, so it goes in that pot.",
         "fill_dish_with_soup",
         "put_onion_in_pot",
+    ),
+    Entry(
+        "Partner holds: soup. Pot 0 has 1 onion. On my counters: onion (1). I have empty hands.",
+        "I have empty hands, so I pick something up. A pot needs onions, so I take an onion.",
+        "deliver_soup",
+        "pickup_onion",
     ),
 )
 # The lines of a reply at each of ProAgent's prompt levels.

@@ -37,6 +37,6 @@ def test_the_facts_are_those_of_tables_a7_and_a8():
 
 
 def test_state_grounding():
-    assert ground(CRAMPED, STATES[-1], 0) == "Pot 0 has 1 onion. My partner holds nothing. I hold nothing."
+    assert ground(CRAMPED, STATES[-1], 0) == "Partner holds: nothing. Pot 0 has 1 onion. I have empty hands."
     forced = KITCHENS["forced_coordination"]
     assert "I can reach no pot and no serving spot." in ground(forced, forced.start, 1)
