@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from planner.chefs.base import Chef, Intent, Seat
@@ -65,7 +65,9 @@ class Match:
         self.tally = Tally(setup.kitchen)
         self.record = past or Record()
         self.chefs: dict[int, Chef] = {
-            seat: make_chef(chef, Seat(setup.kitchen, seat, setup.seat_seed(seat), setup.episode, models))
+            seat: make_chef(
+                chef, Seat(setup.kitchen, seat, setup.seat_seed(seat), setup.episode, models, setup.steps)
+            )
             for seat, chef in enumerate(setup.chefs)
             if chef != PERSON
         }
@@ -159,16 +161,18 @@ class Match:
                 self._step(joint)
 
 
-def play(setup: Setup, models: Models, past: Record | None = None) -> Match:
-    """Play a match to its end, waiting for every model."""
+def play(
+    setup: Setup, models: Models, past: Record | None = None, stop: Callable[[], bool] = lambda: False
+) -> Match:
+    """Play a match to its end or until `stop`, waiting for every model."""
     match = Match(setup, models, past)
-    while not match.over:
+    while not match.over and not stop():
         for question in list(match.questions.values()):
             match.hear(decision := models.answer(question))
             if decision.backup == "unreadable":
                 _refuse_nonsense(match, question.seat, NONSENSE)
         match.advance()
-    for seat in match.chefs:
+    for seat in match.chefs if match.over else ():
         _refuse_nonsense(match, seat, 1, latest=False)
     return match
 
