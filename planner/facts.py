@@ -50,8 +50,8 @@ FACTS: dict[str, Fact] = {
         dish_with_soup1=("soup", "I hold a soup", "I hold no soup", _mine("soup")),
         reach_pot1=("reach a pot", "I can reach a pot", "I cannot reach a pot", lambda v: v.side.pots),
         reach_serving1=(
-            "reach serving", "I can reach a serving spot", "I cannot reach a serving spot",
-            lambda v: v.side.stations[SERVING],
+            "can serve", "I have a serving spot", "I have no serving spot",
+            lambda v: v.home.stations[SERVING],
         ),
     ),
     **_topic(
@@ -60,6 +60,10 @@ FACTS: dict[str, Fact] = {
         hold_onion2=("onion", "you hold an onion", "you hold no onion", _yours("onion")),
         hold_dish2=("dish", "you hold a dish", "you hold no dish", _yours("dish")),
         dish_with_soup2=("soup", "you hold a soup", "you hold no soup", _yours("soup")),
+        reach_serving2=(
+            "can serve", "you have a serving spot", "you have no serving spot",
+            lambda v: v.yours.stations[SERVING],
+        ),
         nearer_pot2=("nearer the pot", "you are nearer a pot", "I am as near a pot as you", lambda v: v.nearer_pot),
         handy_onions2=(
             "handier onions", "your onions are nearer the pots than mine",
@@ -114,13 +118,17 @@ FACTS: dict[str, Fact] = {
             "ready soon", "an unclaimed soup will be ready when I get there",
             "no unclaimed soup is nearly ready", lambda v: v.soup_soon,
         ),
+        time_short=(
+            "time is short", "it is too late to cook another soup", "there is time for another soup",
+            lambda v: v.time_short,
+        ),
         goal_delivered=("just served", "a soup has just been served", "no soup has just been served", lambda v: v.served),
     ),
     **_topic(
         "Counters", "counters",
-        onion_on_counter=("onion", "an onion lies on a counter", "no onion lies on a counter", lambda v: v.lying["onion"]),
-        dish_on_counter=("dish", "a dish lies on a counter", "no dish lies on a counter", lambda v: v.lying["dish"]),
-        soup_on_counter=("soup", "a soup waits on a counter", "no soup waits on a counter", lambda v: v.lying["soup"]),
+        onion_on_counter=("onion", "an onion lies on a counter", "no onion lies on a counter", lambda v: v.for_me("onion")),
+        dish_on_counter=("dish", "a dish lies on a counter", "no dish lies on a counter", lambda v: v.for_me("dish")),
+        soup_on_counter=("soup", "a soup waits on a counter", "no soup waits on a counter", lambda v: v.for_me("soup")),
         onions_enough=(
             "enough onions", "enough onions are at hand to fill the pots", "the pots need more onions than are at hand",
             lambda v: v.onions_enough,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from causal.table import Table
-from planner.control.floor import floor_of
+from planner.control.floor import FAR, floor_of
 from planner.control.partner import Partner
 from planner.control.view import View
 from planner.facts import FACTS, GROUPS, LAST_SKILLS, facts_of
@@ -34,7 +34,8 @@ class Row(NamedTuple):
 class Observer:
     """Follows a match from one seat. Chefs and the labeller share it, so they see the same facts."""
 
-    def __init__(self, kitchen: Kitchen, seat: int) -> None:
+    def __init__(self, kitchen: Kitchen, seat: int, steps: int | None = None) -> None:
+        self._steps = steps or FAR
         self._floor, self._seat = floor_of(kitchen), seat
         self.partner = Partner(self._floor, 1 - seat)
         self._last_skill: str | None = None
@@ -47,7 +48,9 @@ class Observer:
             self._last_skill = done[self._seat] or self._last_skill
             served = "deliver_soup" in done if any(done) else before.view.served
         self.partner.watch(state)
-        view = View(self._floor, state, self._seat, self.partner, self._last_skill, served)
+        view = View(
+            self._floor, state, self._seat, self.partner, self._last_skill, served, self._steps - state.step
+        )
         facts, invalid = facts_of(view), faults(view)
         deciding = not before or facts != before.facts or invalid.keys() != before.faults.keys()
         self._moment = Moment(view, facts, invalid, deciding)
@@ -65,7 +68,7 @@ def rows_of(kitchen: Kitchen, states: Sequence[State], seat: int) -> list[Row]:
     for index in reversed(range(len(states) - 1)):
         skill = finished_skill(kitchen, states[index], states[index + 1], seat)
         upcoming[index] = (index, skill) if skill else upcoming[index + 1]
-    observer, rows = Observer(kitchen, seat), []
+    observer, rows = Observer(kitchen, seat, states[-1].step if states else None), []
     for index, state in enumerate(states):
         moment = observer.see(state)
         if not moment.deciding:

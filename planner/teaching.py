@@ -1,42 +1,87 @@
 """Recording play, and learning a kitchen's own causal model from the teacher's."""
 
 import random
+from collections.abc import Iterator
 
 from causal.learn import learn
 from causal.model import Model
 from causal.table import Table
-from planner.chefs.base import Seat
-from planner.chefs.expert import Expert, advise
+from planner.chefs.expert import advise
+from planner.control.controller import Controller
 from planner.kitchen.engine import Game
 from planner.kitchen.human import human_games
-from planner.kitchen.layout import Kitchen
-from planner.kitchen.state import ACTIONS, State
-from planner.labelling import Row, rows_of, table_of
+from planner.kitchen.layout import COUNTER, Kitchen
+from planner.kitchen.state import ACTIONS, COOK_TICKS, POT_SIZE, Action, Body, Item, Pot, State
+from planner.labelling import Moment, Observer, Row, rows_of, table_of
 from planner.match import PERSON, Setup, play, replay
 from planner.models import Models
+from planner.skills import SKILLS
 
 EPISODE = 400
+LESSON = 80  # steps: many short games from different starts show more situations than a few long ones
+LESSONS = 32
+PRACTICES = 24
+# The partners of the lessons: how often each stands still, presses any key, and picks any skill.
+MANNERS = ((0, 0, 0), (0.5, 0, 0), (0, 0, 0), (0.3, 0.1, 0.3), (0, 0, 0), (0, 1, 0), (0.2, 0, 0.6), (1, 0, 0))
+ITEMS: tuple[Item, ...] = ("onion", "onion", "dish", "dish", "soup")
 
 
 def learn_kitchen(kitchen: Kitchen) -> Model:
-    rows, rng, models = [], random.Random(0), Models()
-    for episode in range(16):
-        game = Game(kitchen)
-        chefs = [Expert(Seat(kitchen, seat, episode, episode, models)) for seat in (0, 1)]
-        noise = [0.0, 0.0]
-        noise[episode % 2] = (0.0, 0.3, 0.6, 1.0)[episode // 2 % 4]
-        for _ in range(200):
-            keys = []
-            for seat, chef in enumerate(chefs):
-                chef.observe(game.state)
-                if chef.moment.deciding:
-                    rows.append(Row(game.state.step, chef.moment.facts, advise(chef.moment)))
-                keys.append(rng.choice(ACTIONS) if rng.random() < noise[seat] else chef.act(game.state))
-            game.step((keys[0], keys[1]))
+    """Learn from the teacher's play, then again with its advice in the states that the pupil reaches."""
+    rng = random.Random(0)
+    rows = [row for lesson in range(LESSONS) for row in _lesson(kitchen, lesson, rng, None)]
+    pupil = learn(table_of(rows))
+    rows += [row for lesson in range(PRACTICES) for row in _lesson(kitchen, lesson, rng, pupil)]
     return learn(table_of(rows))
 
 
-def record_games(kitchen: Kitchen, source: str, models: Models, *, seed: int, steps: int) -> list[list[State]]:
+def _lesson(kitchen: Kitchen, number: int, rng: random.Random, pupil: Model | None) -> Iterator[Row]:
+    """The teacher's choice at both seats' decision points. With a pupil, the pupil's choice is played."""
+    game = Game(kitchen, _any_start(kitchen, rng) if number else None)
+    manners = [(0.0, 0.0, 0.0), MANNERS[number % len(MANNERS)]]
+    if number // len(MANNERS) % 2:
+        manners.reverse()
+    observers = [Observer(kitchen, seat, LESSON if number % 3 == 2 else None) for seat in (0, 1)]
+    controllers = [Controller(rng.getrandbits(32)) for _ in (0, 1)]
+    skills = ["wait", "wait"]
+    for _ in range(LESSON):
+        keys: list[Action] = []
+        for seat, (still, fumbling, whim) in enumerate(manners):
+            moment = observers[seat].see(game.state)
+            if moment.deciding:
+                advice = advise(moment)
+                yield Row(game.state.step, moment.facts, advice)
+                skills[seat] = _best(pupil, moment) if pupil else advice
+                if rng.random() < whim:
+                    skills[seat] = rng.choice([skill for skill in SKILLS if skill not in moment.faults])
+            if (luck := rng.random()) < still + fumbling:
+                keys.append("stay" if luck < still else rng.choice(ACTIONS))
+            else:
+                keys.append(controllers[seat].act(moment.view, skills[seat]))
+        game.step((keys[0], keys[1]))
+
+
+def _best(pupil: Model, moment: Moment) -> str:
+    scores = pupil.scores(moment.facts)
+    return max((skill for skill in SKILLS if skill not in moment.faults), key=scores.__getitem__)
+
+
+def _any_start(kitchen: Kitchen, rng: random.Random) -> State:
+    cells = [rng.choice(sorted(region)) for region in kitchen.regions]
+    first, second = (
+        Body(cell, "north", rng.choice((None, None, *ITEMS)))
+        for cell in (cells if cells[0] != cells[1] else kitchen.starts)
+    )
+    levels = {cell: rng.choice((0, 1, 2, POT_SIZE, POT_SIZE)) for cell in kitchen.start.pots}
+    pots = {cell: Pot(n, rng.randint(1, COOK_TICKS) if n == POT_SIZE else 0) for cell, n in levels.items()}
+    counters = [c for c in kitchen.cells(COUNTER) if any(c in reach for reach in kitchen.within_reach)]
+    littered = rng.sample(counters, min(rng.choice((0, 0, 1, 2, 4)), len(counters)))
+    return State(0, (first, second), pots, {cell: rng.choice(ITEMS) for cell in littered})
+
+
+def record_games(
+    kitchen: Kitchen, source: str, models: Models, *, seed: int, steps: int
+) -> list[list[State]]:
     """The states of each game."""
     if source.strip().lower() == PERSON:
         return [list(game.states) for game in human_games(kitchen, "all")]

@@ -20,6 +20,7 @@ class Seat:
     seed: int  # all of the chef's randomness comes from this
     episode: int
     models: "Models"
+    steps: int | None = None  # the length of the match, where it is known
 
 
 @dataclass(frozen=True)

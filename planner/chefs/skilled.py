@@ -15,7 +15,7 @@ class Skilled(Chef):
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
         self.skill = "wait"
-        self._observer = Observer(seat.kitchen, seat.index)
+        self._observer = Observer(seat.kitchen, seat.index, seat.steps)
         self._controller = Controller(seat.seed)
 
     def choose(self, moment: Moment) -> Question | None:

@@ -33,7 +33,7 @@ class Side:
     counters: tuple[Cell, ...]
 
     def facing(self, cells: Iterable[Cell]) -> Spots:
-        return tuple(spot for cell in cells for spot in self.spots[cell])
+        return tuple(spot for cell in cells for spot in self.spots.get(cell, ()))
 
 
 class Floor:
@@ -55,13 +55,27 @@ class Floor:
         self.side = lru_cache(maxsize=1024)(self._side)
         self._side_of = lru_cache(maxsize=64)(self._survey)
         self.shortcuts = lru_cache(maxsize=4)(self._shortcuts)
-        self.islands = lru_cache(maxsize=4)(self._islands)
         self.window = lru_cache(maxsize=None)(self._window)
         self.servings = kitchen.cells(SERVING)
-        self.sides = self.side(self.place[kitchen.starts[0]]), self.side(self.place[kitchen.starts[1]])
-        self.split = self.sides[0] is not self.sides[1]
-        # Where chefs who cannot meet hand things over.
-        self.hatches = tuple(c for c in self.sides[0].counters if self.split and c in self.sides[1].spots)
+        self.sides = self._sides()
+        self.apart = self.sides[0].places.isdisjoint(self.sides[1].places)  # the chefs can never meet
+        # Where chefs who cannot reach the same things hand them over.
+        differ = self.sides[0] is not self.sides[1]
+        self.hatches = tuple(
+            cell for cell in self.sides[0].counters if differ and cell in self.sides[1].spots
+        )
+
+    def _sides(self) -> tuple[Side, Side]:
+        """In a lone corridor the chefs cannot pass each other, so neither gets to the other's end."""
+        starts = [self.place[cell] for cell in self.kitchen.starts]
+        places = [self.side(start).places for start in starts]
+        exits = {p: sum(pose >> 2 != p for pose in self.moves[p]) for p in places[0]}
+        ends = {place for place, count in exits.items() if count == 1}
+        if places[0] == places[1] and ends and max(exits.values()) <= 2:
+            places = [
+                places[0] - (ends - self.side(starts[seat], starts[1 - seat]).places) for seat in (0, 1)
+            ]
+        return self._side_of(places[0]), self._side_of(places[1])
 
     def pose(self, body: Body) -> int:
         return 4 * self.place[body.cell] + DIRECTIONS.index(body.facing)
@@ -76,9 +90,6 @@ class Floor:
             if len(near) < WINDOW:
                 near += [pose >> 2 for pose in self.moves[found] if pose >> 2 not in near]
         return tuple(sorted(near))
-
-    def _islands(self, side: Side) -> frozenset[Cell]:
-        return frozenset(self.ahead[spot] for spot in self.shortcuts(side))
 
     def gap(self, starts: Spots, ends: Spots) -> int:
         """The shortest way from any of some poses to any of others."""

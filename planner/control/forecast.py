@@ -8,6 +8,7 @@ from planner.control.partner import Goal, Partner
 from planner.kitchen.state import State
 
 HORIZON = 10
+PACE = 1.0
 HABIT = 0.7  # what one earlier trip along a way counts for, against the shortest way's 1
 # Chances are rounded to a few levels, so that solved look-aheads can be reused.
 LEVELS = (0.08, 0.17, 0.33, 0.55, 0.88)
@@ -30,7 +31,7 @@ def forecast(partner: Partner, goal: Goal | None, state: State) -> Forecast:
     if spots := partner.next_spots(goal.skill):
         end = min(spots, key=lambda spot: partner.floor.field((spot,))[goal.spot])
         second = _walk(partner, goal.spot, end)
-    pace = partner.speed[state.bodies[partner.seat].held]
+    pace = partner.speed[state.bodies[partner.seat].held] * PACE
     places = [here, *first, goal.spot >> 2, *second]
     chances = [partner.promptness, *[pace] * (len(places) - 1)]
     if (wait := partner.wait_at(state, goal) - len(first)) > 1:

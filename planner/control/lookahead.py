@@ -11,7 +11,6 @@ from typing import NamedTuple
 from planner.control.floor import FAR, Floor, Spots
 from planner.control.forecast import Stages
 
-DELAY = 0.8  # the cost of holding the partner up for a step, against 1 for a step of one's own
 EFFORT = 0.02  # of two equally quick plans, take the one with fewer moves
 UNTANGLING = 3  # steps lost even when the partner does give way
 STAY = 4  # after the four directions
@@ -23,6 +22,7 @@ class Errand(NamedTuple):
     onward: Spots  # where the next one is likely to end
     window: tuple[int, ...]  # the places where the partner is reckoned with
     gives_way: float  # the chance that the partner backs off, each time that I block it
+    delay: float  # the cost of holding it up for a step, against 1 for a step of my own
 
 
 class Values(NamedTuple):
@@ -70,7 +70,7 @@ def _costs(
 ) -> list[float]:
     theirs, chance = stages[0]
     next_theirs = stages[1][0] if len(stages) > 1 else theirs
-    bump = DELAY + errand.gives_way * (free.places[here] + UNTANGLING)
+    bump = errand.delay + errand.gives_way * (free.places[here] + UNTANGLING)
     if next_theirs == here:
         staying = (1 + chance * bump) / (chance * errand.gives_way)
     else:

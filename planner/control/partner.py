@@ -13,8 +13,12 @@ from planner.skills import USE, finished_skill
 TRAIL = 3  # how many of its last moves tell where it is heading
 PURPOSE = 1.0  # log-odds that a goal gains for each step taken towards it
 NEARNESS = 0.2  # and loses for each step that is left
-MEMORY = 0.06  # the weight of one step in the running averages
-RATE = 0.15
+MEMORY = 0.08  # the weight of one step in the running averages
+YIELD = 0.1
+RATE = 0.45
+MIX = 0.5
+HOPE = 0.8
+REWARD = 2
 IGNORED = 10  # steps that an empty-handed partner may leave an item lying before it counts as ignored
 
 
@@ -36,6 +40,7 @@ class Partner:
         self.stalled = 0  # steps since it last got nearer to finishing anything
         self.excused = False  # it has nothing to do but wait
         self.speed: dict[Item | None, float] = dict.fromkeys((None, "onion", "dish", "soup"), 0.8)
+        self.gives_way = 0.25  # the chance a step that it backs off when it is blocked
         self.rival: Goal | None = None  # the likeliest goal elsewhere
         self.pots: Counter[Cell] = Counter()  # how often it has used each pot and counter
         self._restarts = [
@@ -54,6 +59,7 @@ class Partner:
         self._spots: Counter[tuple[str, int]] = Counter()
         self._drops: dict[Item, dict[int, None]] = {"onion": {}, "dish": {}, "soup": {}}
         self._trail: list[int] = []
+        self._steps: Counter[tuple[int, int]] = Counter()
         self._guesses: list[str] = []
         self._hits = self._checked = 0
         self._nearest: dict[int, int] = {}
@@ -68,12 +74,23 @@ class Partner:
         """The chance that it gets on with its errand at the next step."""
         return self._restarts[min(self.stalled.bit_length(), 5)]
 
-    def response(self, key: object) -> float:
-        return self._responses.get(key, 0.8)
+    def response(self, held: Item | None, mine: int) -> float:
+        """How well it gets going again when the other chef takes this pose. Untried poses get the benefit."""
+        exact, rough = self._keys(held, mine, self.pose)
+        return MIX * self._responses.get(exact, HOPE) + (1 - MIX) * self._responses.get(rough, HOPE)
+
+    @staticmethod
+    def _keys(held: Item | None, mine: int, its: int) -> tuple[object, object]:
+        return (held, mine, its), (held, mine >> 2)
 
     def eta(self, distance: int, held: Item | None) -> float:
         """How long it will take over a walk and the key press at the end, at the pace it has shown."""
         return (distance + 1) / max(self.speed[held], 0.05) + self.stalled
+
+    def against(self, place: int, onward: int) -> float:
+        """From -1 to 1: how much a step goes against the way in which it usually walks."""
+        along, against = self._steps[place, onward], self._steps[onward, place]
+        return (against - along) / (against + along + 1)
 
     def ignores(self, counter: Cell) -> bool:
         return self.lain.get(counter, 0) > IGNORED
@@ -92,7 +109,13 @@ class Partner:
         self._infer(state)
 
     def _watch_pace(self, before: State, was: int, skill: str | None) -> None:
-        moved = was >> 2 != self.pose >> 2
+        moved, still = was >> 2 != self.pose >> 2, self.still
+        self._steps[was >> 2, self.pose >> 2] += moved
+        if self._blocked(before, was):
+            self.gives_way += YIELD * (
+                (moved and self.pose >> 2 != self.floor.pose(before.bodies[1 - self.seat]) >> 2)
+                - self.gives_way
+            )
         if moved or skill:
             self.still = 0
         elif not self.excused:
@@ -101,7 +124,7 @@ class Partner:
             return
         progress, stall = 0, min(self.stalled.bit_length(), 5)
         if skill:
-            progress = -1 if skill.startswith("place") and not self.floor.split else 1
+            progress = -1 if skill.startswith("place") and not self.floor.apart else 1
             self.stalled = 0
         elif self.goal:
             field = self.floor.field((self.goal.spot,))
@@ -113,26 +136,37 @@ class Partner:
         held = before.bodies[self.seat].held
         self.speed[held] += MEMORY * (progress - self.speed[held])
         self._restarts[stall] += MEMORY * ((self.stalled == 0) - self._restarts[stall])
-        key = held, self.floor.pose(before.bodies[1 - self.seat])
-        self._responses[key] = self.response(key) + RATE * ((self.stalled < 2) - self.response(key))
-        for cell, pot in before.pots.items():
-            if pot.onions:
-                self._responses[cell] = self.response(cell) + 0.02 * (
-                    (self.stalled < 4) - self.response(cell)
-                )
+        if stall:
+            woke = REWARD if moved and still >= 3 and not self.floor.apart else self.stalled == 0
+            for key in self._keys(held, self.floor.pose(before.bodies[1 - self.seat]), was):
+                known = self._responses.get(key, HOPE)
+                self._responses[key] = known + RATE * (woke - known)
+
+    def _blocked(self, state: State, pose: int) -> bool:
+        """Whether the other chef stood on its shortest way, facing it."""
+        if self.goal is None or state.bodies[1 - self.seat].ahead != state.bodies[self.seat].cell:
+            return False
+        field, mine = self.floor.field((self.goal.spot,)), self.floor.place[state.bodies[1 - self.seat].cell]
+        return any(
+            onward >> 2 == mine and field[onward] < field[pose] for onward in self.floor.moves[pose >> 2]
+        )
 
     def _watch_counters(self, before: State, state: State, skill: str | None) -> None:
-        free = before.bodies[self.seat].held is None
+        empty, was = before.bodies[self.seat].held is None, self.floor.pose(before.bodies[self.seat])
         for cell, item in before.counters.items():
             waited = self.lain.get(cell, 0)
             if cell in state.counters:
+                field = self.floor.field(self.side.spots.get(cell, ()))
+                free = empty and field[self.pose] >= field[was]
                 self.lain[cell] = waited + free
-                if waited + free > self.delay.get((item, cell), IGNORED / 2):
+                if waited + free > self.delay.get((item, cell), 0):
                     self.delay[item, cell] = min(waited + free, 3 * IGNORED)
             else:
                 self.lain.pop(cell, None)
                 if skill and self.floor.ahead[self.pose] == cell:
                     self.delay[item, cell] = (self.delay.get((item, cell), waited) + waited) / 2
+                elif waited > IGNORED:
+                    self.delay[item, cell] = self.delay.get((item, cell), waited) + IGNORED / 2
 
     def _learn(self, before: State, spot: int, skill: str) -> None:
         if self._guesses:  # judged by the guess made half-way, when there was still time to act on it

@@ -1,5 +1,6 @@
 """The places where each skill could be finished, and what speaks for each."""
 
+import math
 from typing import NamedTuple
 
 from planner.control.floor import DESTINATION, FAR, SOURCE, Field, Spots
@@ -12,7 +13,10 @@ FULLER = 4  # steps worth walking for each onion already in a pot
 TAKEN = 12  # the cost of a place that the partner will get to first
 LAST_RESORT = 60
 RESPONSE = 8  # steps worth walking to wait where the partner works best
-POTRESP = 8
+STALL = 2
+GROW = 0.2
+NEEDS = 3
+LIKE = 0.2
 PASSED = 5
 
 
@@ -65,8 +69,8 @@ def _onward(view: View, spots: Spots) -> Spots:
 def _pot_cost(view: View, pot: Cell) -> float:
     """Finish the fullest pot first; among equals, take the partner's favourite, or the handiest to serve."""
     partner = view.partner
-    serving = min(abs(pot[0] - x) + abs(pot[1] - y) for x, y in view.floor.servings)
-    liking = min(partner.pots[pot], 5) * 0.2 + POTRESP * partner.response(pot) - 0.05 * serving
+    serving = min(math.dist(pot, cell) for cell in view.floor.servings)
+    liking = min(partner.pots[pot], 5) * LIKE - 0.05 * serving
     return TAKEN * (pot == view.your_pot) - FULLER * view.state.pots[pot].onions - liking
 
 
@@ -79,24 +83,30 @@ def _pickups(view: View, item: Item) -> list[Target]:
         cost = 0.0
         if cell in floor.hatches and view.depends(item):
             # It was passed to the partner: take it back only to try another counter, or to make room.
-            unwanted = partner.ignores(cell) or not view.free_hatches
+            unwanted = partner.ignores(cell) or (view.you.held == "soup" and not view.free_hatches)
             cost = -LAST_RESORT - partner.lain.get(cell, 0) if unwanted else LAST_RESORT
+        elif cell in floor.hatches and not view.free_hatches:
+            cost = -TAKEN
         elif partner.goal and floor.ahead[partner.goal.spot] == cell and view.heading(partner.goal.skill):
             yours = partner.eta(floor.field((partner.goal.spot,))[partner.pose], None)
             cost = TAKEN * (yours <= view.field(view.side.spots[cell])[view.pose])
-        cost += PASSED * (item == "onion" and cell in floor.islands(view.home))
-        found += [_target(view, spot, onward, cost) for spot in view.side.spots[cell]]
+        # Taking a passed onion back from the near side would undo the shortcut.
+        near_side = floor.shortcuts(view.home) if item == "onion" else ()
+        cost += PASSED * any(spot in near_side for spot in view.side.spots[cell])
+        found += [
+            _target(view, s, onward, cost + LAST_RESORT * (s in near_side)) for s in view.side.spots[cell]
+        ]
     return found
 
 
 def _drops(view: View, item: Item) -> list[Target]:
     floor, side = view.floor, view.side
-    if view.free_hatches and view.depends(item) and (item == "soup" or view.shortfall(item) > 0):
+    if view.free_hatches and view.depends(item) and (item == "soup" or _wanted(view, item)):
         there = floor.field(view.yours.stations[DESTINATION[item]])
         return [
             _target(view, spot, (), _welcome(view, item, cell, there))
             for cell in view.free_hatches
-            for spot in side.spots[cell]
+            for spot in side.spots.get(cell, ())
         ]
     if item == "onion" and view.at_shortcut:
         there = floor.field(side.stations[POT])
@@ -115,10 +125,18 @@ def _drops(view: View, item: Item) -> list[Target]:
     return found
 
 
+def _wanted(view: View, item: Item) -> bool:
+    """Whether the partner is short of the item, and does not need the last free hatch for a soup."""
+    soup = view.you.held == "soup" and not view.yours.stations[SERVING]
+    return view.shortfall(item) > 0 and len(view.free_hatches) > soup
+
+
 def _welcome(view: View, item: Item, counter: Cell, there: Field, weight: float = 1.0) -> float:
     """The partner's walk from a counter, and how long it has left such items lying there."""
-    walk = min(there[spot] for spot in view.yours.spots[counter])
-    return (1 + weight) * walk + weight * view.partner.delay.get((item, counter), 4.0)
+    taker = view.yours if view.depends(item) and counter in view.floor.hatches else view.home
+    spots = taker.spots[counter]
+    walk = min(there[spot] for spot in spots) + view.floor.gap(taker.stations[DESTINATION[item]], spots)
+    return (0.5 + 4 * weight) * walk + weight * max(view.partner.delay.get((item, counter), 0), 4.0)
 
 
 def waiting_place(view: View, near: Spots, needs: frozenset[int]) -> Target:
@@ -127,13 +145,18 @@ def waiting_place(view: View, near: Spots, needs: frozenset[int]) -> Target:
     here = floor.field(floor.poses(view.pose >> 2), partner.pose >> 2)
     there = floor.field(near)
 
+    keen = RESPONSE * (partner.stalled >= STALL) * (1 + GROW * min(partner.stalled, 40))
+
     def cost(pose: int) -> float:
         walking = there[pose] % FAR + 0.3 * here[pose] + 0.2 * (pose != view.pose)
-        return walking + 30 * (pose >> 2 in needs) - RESPONSE * partner.response((view.you.held, pose))
+        return (
+            walking
+            + (30 if partner.still < 4 else NEEDS) * (pose >> 2 in needs)
+            - keen * partner.response(view.you.held, pose)
+        )
 
-    poses = [
-        pose for place in floor.window(view.pose >> 2) for pose in floor.moves[place] if here[pose] < FAR
-    ]
+    places = [place for place in floor.window(view.pose >> 2) if here[4 * place] < FAR]
+    poses = [pose for place in places for pose in floor.moves[place] if here[pose] < FAR]
     spot = min((view.pose, *poses), key=cost)
     return Target(spot, view.field((spot,)))
 

@@ -2,30 +2,39 @@
 
 from functools import cached_property
 
-from planner.control.floor import DESTINATION, FAR, NOWHERE, SOURCE, Field, Floor, Spots
+from planner.control.floor import FAR, NOWHERE, SOURCE, Field, Floor, Spots
 from planner.control.partner import Partner
-from planner.kitchen.layout import POT, SERVING
+from planner.kitchen.layout import ONIONS, POT, SERVING
 from planner.kitchen.state import COOK_TICKS, POT_SIZE, Cell, Item, State
 
-PARKED = 8  # steps on one cell after which the partner is treated as a wall
-IDLE = 12  # steps without progress after which it is not counted on
+PARKED = 7  # steps on one cell after which the partner is treated as a wall
+IDLE = 16  # steps without progress after which it is not counted on
 BENEFIT = 4  # the partner keeps a job that it would finish up to this many steps later than I would
-SOON = 3
+SOON = -1
 SPARE = 0
+END = 1.0
+X: dict = {}
 
 
 class View:
     def __init__(
-        self, floor: Floor, state: State, seat: int, partner: Partner, last_skill: str | None, served: bool
+        self,
+        floor: Floor,
+        state: State,
+        seat: int,
+        partner: Partner,
+        last_skill: str | None,
+        served: bool,
+        time_left: int,
     ) -> None:
         self.floor, self.state, self.seat, self.partner = floor, state, seat, partner
-        self.last_skill, self.served = last_skill, served
+        self.last_skill, self.served, self.time_left = last_skill, served, time_left
         self.me, self.you = state.bodies[seat], state.bodies[1 - seat]
         self.pose = floor.pose(self.me)
-        parked = partner.still >= PARKED and not floor.split
+        parked = partner.still >= PARKED and not floor.apart
         self.wall = partner.pose >> 2 if parked else NOWHERE
         self.home, self.yours = floor.sides[seat], partner.side
-        self.side = floor.side(self.pose >> 2, self.wall) if parked else self.home
+        self.side = floor.side(self.pose >> 2, self.wall) if parked else self.home  # what I can reach now
         self.idle = partner.stalled >= IDLE
         self.levels = [pot.onions for pot in state.pots.values()]
         self.open = [cell for cell in self.side.pots if state.pots[cell].onions < POT_SIZE]
@@ -81,11 +90,7 @@ class View:
             return yours <= max(mine, ready) + BENEFIT
         if self.you.held != item and self.me.held == item:
             return False
-        return yours + 0.5 - self.seat < mine + self._slack
-
-    @property
-    def _slack(self) -> float:
-        return 0.0
+        return yours + 0.5 - self.seat < mine
 
     @cached_property
     def your_soup(self) -> Cell | None:
@@ -96,7 +101,8 @@ class View:
 
     @cached_property
     def my_soups(self) -> list[Cell]:
-        return [pot for pot in self.soups if pot != self.your_soup]
+        can_serve = self.home.stations[SERVING] or self.floor.hatches
+        return [pot for pot in self.soups if pot != self.your_soup and can_serve]
 
     @cached_property
     def your_pot(self) -> Cell | None:
@@ -112,23 +118,45 @@ class View:
 
     @cached_property
     def soup_soon(self) -> bool:
-        return any(self.cook_time(pot) <= self.my_time("dish", pot) + SOON for pot in self.my_soups)
+        return any(self.cook_time(pot) <= max(self.my_time("dish", pot) + SOON, 0) for pot in self.my_soups)
+
+    @property
+    def time_short(self) -> bool:
+        """Whether no pot that still needs onions could be filled, cooked and served before the end."""
+        if self.time_left > 200:
+            return False
+        missing = min((POT_SIZE - level for level in self.levels if level < POT_SIZE), default=POT_SIZE)
+        onion, serving = (min(self.trip(0, tile), self.trip(1, tile)) + 1 for tile in (ONIONS, SERVING))
+        return self.time_left < (2 * missing - 1) * onion * END + COOK_TICKS + serving
 
     def depends(self, item: Item) -> bool:
         """Whether the partner can get this item only from me, and has a use for it."""
-        if not self.floor.hatches or not self.yours.stations[DESTINATION[item]]:
+        if not self.floor.hatches:
             return False
-        return not self.home.stations[SERVING] if item == "soup" else not self.yours.stations[SOURCE[item]]
+        if item == "soup":
+            return not self.home.stations[SERVING]
+        return bool(self._your_pots) and not self.yours.stations[SOURCE[item]]
+
+    @cached_property
+    def _your_pots(self) -> list[Cell]:
+        return [pot for pot in self.yours.pots if pot not in self.home.spots]
+
+    def for_me(self, item: Item) -> bool:
+        """Whether one lies within my reach, other than those that I have passed to the partner."""
+        passing = self.floor.hatches if self.depends(item) else ()
+        return any(cell not in passing for cell in self.lying[item])
 
     def shortfall(self, item: Item) -> int:
         """How many more onions or dishes the partner's pots call for than it holds or has been passed."""
         if not self.depends(item):
             return 0
-        pots = [self.state.pots[cell] for cell in self.yours.pots]
+        pots = [self.state.pots[cell] for cell in self._your_pots]
         if item == "onion":
             wanted = sum(POT_SIZE - pot.onions for pot in pots)
         else:
+            coming = self.you.held == "onion"
             wanted = sum(pot.onions == POT_SIZE for pot in pots)
+            wanted += any(POT_SIZE - coming <= pot.onions < POT_SIZE for pot in pots)
         return wanted - self.passed(item) - (self.you.held == item)
 
     @cached_property
@@ -152,10 +180,7 @@ class View:
     def onions_enough(self) -> bool:
         """Whether the onions on counters and in hands would fill my pots."""
         room = sum(POT_SIZE - self.state.pots[pot].onions for pot in self.open)
-        return (
-            len(self.lying["onion"]) + (self.me.held == "onion") + (self.you.held == "onion") * 0
-            >= room + SPARE
-        )
+        return len(self.lying["onion"]) + (self.me.held == "onion") >= room + SPARE
 
     def passed(self, item: Item) -> int:
         """How many of these wait for the partner on a hatch, and have not been ignored."""
@@ -170,7 +195,13 @@ class View:
 
     def handier(self, tile: str) -> bool:
         """Whether the partner's way between this station and a pot is much shorter than mine."""
-        return self.floor.split and self.trip(1 - self.seat, tile) + 2 <= self.trip(self.seat, tile)
+        if self.home is self.yours:
+            return False
+        pots = [pot for pot in self.home.pots if pot in self.yours.spots]
+        mine, yours = (
+            self.floor.gap(side.stations[tile], side.facing(pots)) for side in (self.home, self.yours)
+        )
+        return yours + 2 <= mine
 
     @property
     def nearer_pot(self) -> bool:
