@@ -60,8 +60,10 @@ class Site:
         with self.log.open("ab") as log:
             command = [*self.program, "serve", "--port", str(self.port), *self.options]
             self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log, cwd=self.data)
-        if wait:
-            until(self.healthy, what="a playable site")
+        return self.wait() if wait else self
+
+    def wait(self):
+        until(self.healthy, what="a playable site")
         return self
 
     def healthy(self):

@@ -19,6 +19,11 @@ pages.add_files(settings.ASSETS / "static", prefix="static")
 pages.add_files(Path(admin.__file__).parent / "static" / "admin", prefix="static/admin")
 pages.add_files(sprite_folder(), prefix="static/sprites")
 
-sockets = URLRouter([path("m/<slug:token>/socket", RoomConsumer.as_asgi()), re_path("", refuse_socket)])
+sockets = URLRouter(
+    [
+        path("m/<slug:token>/socket", RoomConsumer.as_asgi()),
+        re_path("", refuse_socket),  # type: ignore[arg-type]  # Channels routes applications, not views
+    ]
+)
 
 application = ProtocolTypeRouter({"http": pages, "websocket": same_origin(CookieMiddleware(sockets))})

@@ -1,6 +1,6 @@
 """What every page gets: a content security policy, and errors in plain words."""
 
-from django.db import InterfaceError, OperationalError
+from django.db import DataError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
@@ -36,6 +36,8 @@ class ExplainErrors:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, InputError):
             message, status = str(error), 429 if isinstance(error, OverQuota) else 400
+        elif isinstance(error, DataError):
+            message, status = "Some text is too long, or holds a character that cannot be stored.", 400
         elif isinstance(error, OperationalError | InterfaceError):
             message, status = explain_outage(error), 503
         else:

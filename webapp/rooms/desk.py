@@ -13,7 +13,8 @@ from planner.decision import Decision, Question
 from webapp.work.app import send
 from webapp.work.replies import listening, reply_address
 
-Hear = Callable[[Decision], None]
+Hear = Callable[[Decision | None], None]  # None: the worker could not answer
+SLOW_SECONDS = 180  # the longest that a room waits for generated text
 GATHER_SECONDS = 0.012
 log = logging.getLogger(__name__)
 
@@ -42,8 +43,21 @@ class Desk:
         while True:
             waiting = [self._outgoing.get()]
             waiting += [self._outgoing.get() for _ in range(self._outgoing.qsize())]
-            if asked := [(ticket, vars(question)) for ticket, question in waiting if ticket in self._open]:
-                send("decide", self._address, asked, queue="live", expires=2)
+            quick = []
+            for ticket, question in waiting:
+                if not question.slow:
+                    quick.append((ticket, vars(question)))
+                else:
+                    send(
+                        "think_for_room",
+                        self._address,
+                        ticket,
+                        vars(question),
+                        queue="llm",
+                        expires=SLOW_SECONDS,
+                    )
+            if quick := [asked for asked in quick if asked[0] in self._open]:
+                send("decide", self._address, quick, queue="live", expires=2)
             # A task costs far more than a decision, so in a busy process many rooms share each one.
             time.sleep(GATHER_SECONDS)
 
@@ -60,7 +74,7 @@ class Desk:
                 log.info("The broker is away, and agents play backups: %s", error)
                 time.sleep(0.5)
 
-    def _deliver(self, answers: list[tuple[int, dict[str, Any]]]) -> None:
+    def _deliver(self, answers: list[tuple[int, dict[str, Any] | None]]) -> None:
         for ticket, answer in answers:
             if hear := self._open.pop(ticket, None):
-                hear(Decision.from_json(answer))
+                hear(Decision.from_json(answer) if answer else None)

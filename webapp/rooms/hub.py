@@ -39,7 +39,7 @@ class Hub:
     async def running(self) -> AsyncIterator[None]:
         self._desk = Desk()
         self._relay = Relay(self.name, self.rooms)
-        self._stopping = asyncio.Event()
+        self._stopping, self._due = False, asyncio.Event()
         keeper = asyncio.create_task(self._keep())
         relaying = asyncio.create_task(self._relay.run()) if settings.REDIS_URL else None
         try:
@@ -49,7 +49,8 @@ class Hub:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
-            self._stopping.set()
+            self._stopping = True
+            self._due.set()
             await keeper
             with contextlib.suppress(Error):
                 await in_thread(Process.objects.filter(name=self.name).delete)
@@ -69,6 +70,7 @@ class Hub:
             if row.token not in self.rooms:  # another socket may have opened it meanwhile
                 room = self.rooms[row.token] = Room(row, self._desk, self._site)
                 self._tasks[row.token] = asyncio.create_task(room.run())
+                self._tasks[row.token].add_done_callback(lambda _: self._due.set())
         return LocalDoor(self.rooms[row.token], viewer)
 
     async def _is_alive(self, owner: str) -> bool:
@@ -84,15 +86,18 @@ class Hub:
     async def _keep(self) -> None:
         last = False
         while not last:
-            last = self._stopping.is_set()
+            last = self._stopping
+            self._due.clear()
             try:
                 await self._save()
                 self._site["outage"] = ""
             except Exception as error:  # whatever it was, the rooms hold their records until a save works
                 if not self._site["outage"]:
                     self._site["outage"] = explain_outage(error)
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._stopping.wait(), SAVE_SECONDS)
+            if not last:
+                await asyncio.sleep(SAVE_SECONDS / 4)
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self._due.wait(), SAVE_SECONDS * 3 / 4)
 
     async def _save(self) -> None:
         saves = [

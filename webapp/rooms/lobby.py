@@ -12,16 +12,12 @@ from planner.match import MAX_STEPS, PERSON
 from webapp.core.kitchens import chosen_kitchen
 from webapp.core.store import DatabaseStore
 from webapp.rooms.models import TICK_MS, StoredMatch
-from webapp.rooms.opening import open_room
+from webapp.rooms.opening import check_visitors_may_use, open_room
 from webapp.rooms.orders import FASTEST_MS, SLOWEST_MS
 
 PACES = {400: "Slow", 250: "Relaxed", TICK_MS: "Normal", 100: "Fast"}
-LENGTHS = {
-    200: "Short (200 steps)",
-    400: "Standard (400 steps)",
-    800: "Long (800 steps)",
-    2000: "Marathon (2,000 steps)",
-}
+LENGTHS = {steps: f"{steps:,} steps" for steps in (200, 400, 800, 2000)}
+VARIANTS = {"causalplan:profile=paper": "CausalPlan, as published"}
 DEFAULTS: dict[str, Any] = {
     "kitchen": "cramped_room",
     "player": PERSON,
@@ -45,11 +41,13 @@ class NewRoom(forms.Form):
     steps = forms.IntegerField(required=False, min_value=1, max_value=MAX_STEPS)
     turn_based = forms.BooleanField(required=False)
 
-    def open(self, visitor: str) -> StoredMatch:
+    def open(self, visitor: str, *, staff: bool) -> StoredMatch:
         if not self.is_valid():
             raise InputError(" ".join(f"{name}: {errors[0]}" for name, errors in self.errors.items()))
         chosen = DEFAULTS | {name: value for name, value in self.cleaned_data.items() if value}
         chefs = [_with_model(chosen[role], chosen["model"]) for role in ("player", "partner")]
+        if not staff:
+            check_visitors_may_use(chefs)
         return open_room(
             chosen_kitchen(visitor, chosen["kitchen"]),
             (chefs[chosen["seat"]], chefs[1 - chosen["seat"]]),
@@ -63,18 +61,21 @@ class NewRoom(forms.Form):
 
 def _with_model(chef: str, model: str) -> str:
     spec = parse_spec(chef)
-    if model and spec.name == "causalplan":
+    if model and spec.name == "causalplan" and "profile" not in spec.options:
         return str(type(spec)(spec.name, {**spec.options, "sca": model}))
     return str(spec)
 
 
 def chef_choices(kitchens: dict[str, Kitchen]) -> list[dict[str, str]]:
     """Each chef, with the kitchens that it can play."""
-    return [
+    choices = [
         {
             "value": name,
             "title": kind.title,
             "kitchens": " ".join(key for key, kitchen in kitchens.items() if kind.plays(kitchen)),
         }
         for name, kind in kinds(DatabaseStore()).items()
+    ]
+    return choices + [
+        {"value": chef, "title": title, "kitchens": " ".join(kitchens)} for chef, title in VARIANTS.items()
     ]

@@ -1,6 +1,7 @@
 """Making new rooms: from scratch, as a rematch, or from a moment of another match."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.db import transaction
 
 from causal.errors import InputError
 from planner.chefs.registry import check_chef
+from planner.chefs.spec import parse_spec
 from planner.kitchen.layout import Kitchen
 from planner.match import PERSON, Force, Record, Setup
 from planner.skills import SKILL_WORDS
@@ -16,6 +18,8 @@ from webapp.core.models import CausalModel
 from webapp.core.store import DatabaseStore
 from webapp.rooms.models import Segment, StoredMatch
 from webapp.rooms.records import new_row, pack, stored_record
+
+VISITORS_OPTIONS = ("gamma", "sca", "proxy", "profile", "scoring", "level", "verificator", "backup")
 
 
 def open_room(
@@ -29,6 +33,16 @@ def open_room(
     row = new_row(setup, **{"creator": visitor, **fields})
     row.save()
     return row
+
+
+def check_visitors_may_use(chefs: Iterable[str]) -> None:
+    """The other options choose the operator's endpoints, or ask for hours of training."""
+    for chef in chefs:
+        for option, value in parse_spec(chef).options.items():
+            if option not in VISITORS_OPTIONS and (option, value) != ("llm", "none"):
+                raise InputError(
+                    f"The chef option {option!r} is not open to visitors. Sign in as staff to use it."
+                )
 
 
 def _playable(chef: str, kitchen: Kitchen) -> str:

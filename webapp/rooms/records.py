@@ -6,12 +6,12 @@ from pathlib import PurePath
 from typing import Any
 
 import orjson
-from django.conf import settings
 from django.db import transaction
 
 from causal.errors import InputError
 from planner.chefs.base import Guess, Intent
 from planner.decision import Decision
+from planner.llm.sources import source_of
 from planner.match import Match, Record, Setup
 from webapp import __version__
 from webapp.core.models import kitchen_fields
@@ -68,9 +68,14 @@ def causal_names(match: Match) -> list[str | None]:
 
 
 def made_with(match: Match) -> dict[str, Any]:
-    # Whoever has a match's link sees this, so a model's folder goes by its last part.
-    llm = PurePath(settings.LLM).name if PurePath(settings.LLM).is_absolute() else settings.LLM
-    return {"version": __version__, "llm": llm, "sca": causal_names(match)}
+    llms = [getattr(match.chefs.get(seat), "llm", "none") for seat in (0, 1)]
+    used = [_public(source_of(llm).model) for llm in dict.fromkeys(llms) if llm != "none"]
+    return {"version": __version__, "llm": ", ".join(used), "sca": causal_names(match)}
+
+
+def _public(model: str) -> str:
+    """Whoever has a match's link sees this, so a model's folder goes by its last part."""
+    return PurePath(model).name if PurePath(model).is_absolute() else model
 
 
 def seat_stats(match: Match, seat: int) -> dict[str, float]:
@@ -83,6 +88,7 @@ def seat_stats(match: Match, seat: int) -> dict[str, float]:
         "backups": sum(decision.via == "backup" for decision, _ in own),
         "late": sum(decision.backup == "late" for decision, _ in own),
         "invalid": sum(_proposed_invalid(decision) for decision, _ in own),
+        "wasted": sum(decision.wasted for decision, _ in own),
         "wait_ms": round(sum(wait for _, wait in own), 2),
     }
 

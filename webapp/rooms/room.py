@@ -5,16 +5,17 @@ import logging
 import math
 import time
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from django.db import InterfaceError, OperationalError
 
 from causal.errors import InputError
-from planner.decision import Decision
 from planner.match import PERSON, Match
 from webapp.core import limits
 from webapp.core.database import in_thread
 from webapp.rooms import wire
+from webapp.rooms.asking import Asking
 from webapp.rooms.audience import Audience
 from webapp.rooms.desk import Desk
 from webapp.rooms.keys import Keys
@@ -26,7 +27,7 @@ from webapp.rooms.waiting import RoomModels, StillLearning
 
 COUNTDOWN_SECONDS = 3
 RESUME_SECONDS = 1.5
-TURN_SECONDS = 300  # the longest that a turn-based room waits for its agent
+_blocking_chefs = ThreadPoolExecutor(limits.ROOMS, "chef")
 log = logging.getLogger(__name__)
 
 
@@ -40,8 +41,10 @@ class Room:
         self.saved = 0, 0  # how many of the record's steps and decisions are in the database
         self._desk, self._site = desk, site
         self._keys = {seat: Keys() for seat, chef in enumerate(row.chefs) if chef == PERSON}
-        self._tickets: dict[int, int] = {}
+        self._asking: Asking | None = None
+        self._on_thread = False  # the match is being advanced there, and must be left alone
         self._tick_ms = row.tick_ms
+        self._gamma: float | None = None  # as set in this room, perhaps before its match was loaded
         self._phase = "loading"
         self._paused = False
         self._single_steps = 0
@@ -63,7 +66,9 @@ class Room:
         except Exception as error:
             self._fail(error)
         finally:
-            self._forget_questions()
+            if self._asking:
+                self._asking.close()
+                self._asking = None  # it refers back to the room, which should be freed without a collection
 
     def announce_closing(self) -> None:
         self._announce("saving")
@@ -85,6 +90,7 @@ class Room:
         if order.kind == "pace":
             self._tick_ms = round(order.value)
         elif order.kind == "gamma":
+            self._gamma = order.value
             for agent in self._agents().values():
                 agent.gamma = order.value
         else:
@@ -99,9 +105,10 @@ class Room:
             await asyncio.sleep(0.25)
             return
         self.saved = len(self.match.record.actions), len(self.match.record.decisions)
+        self._asking = Asking(self.match, self._desk, self._hear)
         gammas = {decision.seat: decision.gamma for decision in self.match.record.decisions}
         for seat, agent in self._agents().items():
-            agent.gamma = gammas.get(seat, agent.gamma)  # where the slider was left
+            agent.gamma = gammas.get(seat, agent.gamma) if self._gamma is None else self._gamma
         self.audience.show("models", models, panel=True)
         self._show_step(self.match, time.time(), worked=True)
 
@@ -119,6 +126,7 @@ class Room:
     async def _play(self, match: Match) -> None:
         due = time.monotonic()
         while not match.over and not self._deserted():
+            self._hear()
             phase = self._phase_now(match)
             if phase == "playing" or (phase == "paused" and self._single_steps):
                 self._single_steps = max(0, self._single_steps - 1)
@@ -141,8 +149,7 @@ class Room:
                 self._starts = now + self._countdown(match)
             if now < self._starts:
                 return "countdown"
-            thinking = self.row.turn_based and match.questions and now < self._moved + TURN_SECONDS
-            return "thinking" if thinking else "playing"
+            return "thinking" if self.row.turn_based and match.questions else "playing"
         self._starts = 0
         for keys in self._keys.values():
             keys.clear()
@@ -159,8 +166,9 @@ class Room:
         hands = [body.held for body in match.state.bodies]
         keys = {seat: keys.take() for seat, keys in self._keys.items()}
         if any(chef.may_block for chef in match.chefs.values()):
-            self._forget_questions()
-            await asyncio.to_thread(match.advance, keys)
+            self._on_thread = True
+            await asyncio.get_running_loop().run_in_executor(_blocking_chefs, match.advance, keys)
+            self._on_thread = False
         else:
             match.advance(keys)
         self._moved = time.monotonic()
@@ -168,8 +176,8 @@ class Room:
         self._show_step(match, time.time() - (self._moved - due), worked=worked)
 
     def _show_step(self, match: Match, due: float, *, worked: bool) -> None:
-        self._forget_questions()
-        self._tickets = {seat: self._desk.ask(asked, self._hear) for seat, asked in match.questions.items()}
+        assert self._asking
+        self._asking.send(can_think=self._site["llm"]["state"] == "ready")
         intents = match.record.intents[-1] if match.record.intents else (None, None)
         played = [self._keys[seat].played if seat in self._keys else 0 for seat in (0, 1)]
         frame = wire.frame(match.state, match.score, intents)
@@ -178,17 +186,13 @@ class Room:
             self.audience.show("work", wire.work(match.state.step, match.tally), panel=True)
         self._show_decisions(match)
 
-    def _forget_questions(self) -> None:
-        for ticket in self._tickets.values():
-            self._desk.forget(ticket)
-
-    def _hear(self, decision: Decision) -> None:
-        assert self.match
-        try:
-            if self.match.hear(decision):
+    def _hear(self) -> None:
+        if self.match and self._asking and not self._on_thread:
+            try:
+                self._asking.settle()
                 self._show_decisions(self.match)
-        except Exception as error:
-            self._fail(error)
+            except Exception as error:
+                self._fail(error)
 
     def _show_decisions(self, match: Match) -> None:
         record = match.record
@@ -211,6 +215,7 @@ class Room:
                 "countdown": math.ceil(self._starts - time.monotonic()) if phase == "countdown" else 0,
                 "tick_ms": self._tick_ms,
                 "gamma": next((agent.gamma for agent in self._agents().values()), None),
+                "pondering": bool(self.match and any(asked.slow for asked in self.match.questions.values())),
                 "present": sorted(self.audience.seats),
                 "spectators": self.audience.spectators,
                 **self._site,
@@ -226,5 +231,7 @@ class Room:
         if not known:
             log.error("Match %s failed.", self.row.pk, exc_info=error)
         self.error = (
-            str(error) if known else f"A chef failed ({type(error).__name__}); the server's log has more."
+            str(error).encode(errors="replace").decode().replace("\0", "")
+            if known
+            else f"A chef failed ({type(error).__name__}); the server's log has more."
         )

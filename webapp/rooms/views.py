@@ -4,6 +4,7 @@ from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
@@ -63,7 +64,7 @@ def add_kitchen(request: HttpRequest) -> HttpResponse:
 @require_POST
 def play(request: HttpRequest) -> HttpResponse:
     limits.NEW_GAMES.spend(request)
-    return redirect(lobby.NewRoom(request.POST).open(visitor_of(request)))
+    return redirect(lobby.NewRoom(request.POST).open(visitor_of(request), staff=request.user.is_staff))
 
 
 def chef_title(chef: str) -> str:
@@ -73,7 +74,7 @@ def chef_title(chef: str) -> str:
 
 
 @never_cache
-def room(request: HttpRequest, token: str, replay: bool = False) -> HttpResponse:
+def room(request: HttpRequest, token: str, replay: bool = False) -> TemplateResponse:
     row, visitor = get_object_or_404(StoredMatch, token=token), visitor_of(request)
     seat, controls = row.seat_of(visitor), row.controlled_by(visitor)
     live = not replay and row.status == StoredMatch.Status.OPEN and row.origin == StoredMatch.Origin.ROOM
@@ -83,6 +84,7 @@ def room(request: HttpRequest, token: str, replay: bool = False) -> HttpResponse
     thinks = [chef.partition(":")[0] in AGENTS for chef in row.chefs]
     setup = {
         "base": row.get_absolute_url(),
+        "token": token,
         "live": live,
         "rows": row.kitchen.rows,
         "steps": row.steps,
@@ -96,7 +98,7 @@ def room(request: HttpRequest, token: str, replay: bool = False) -> HttpResponse
         **wire.VOCABULARY,
     }
     context = {"match": row, "setup": setup, "thinks": any(thinks), "paces": lobby.PACES}
-    return render(request, "rooms/room.html", context)
+    return TemplateResponse(request, "rooms/room.html", context)  # a class shows it in a page of its own
 
 
 @gzip_page
@@ -120,20 +122,26 @@ def join(request: HttpRequest, token: str, invite: str) -> HttpResponse:
     return render(request, "rooms/join.html", {"match": row})
 
 
+def _match_to_build_on(request: HttpRequest, token: str) -> StoredMatch:
+    row = get_object_or_404(StoredMatch, token=token)
+    if not (request.user.is_staff or row.controlled_by(visitor_of(request))):
+        opening.check_visitors_may_use(row.chefs)
+    limits.NEW_GAMES.spend(request)
+    return row
+
+
 @require_POST
 def rematch(request: HttpRequest, token: str) -> HttpResponse:
-    get_object_or_404(StoredMatch, token=token)
-    limits.NEW_GAMES.spend(request)
+    _match_to_build_on(request, token)
     return redirect(opening.rematch(token, visitor_of(request)))
 
 
 @require_POST
 def what_if(request: HttpRequest, token: str) -> HttpResponse:
-    row = get_object_or_404(StoredMatch, token=token)
+    row = _match_to_build_on(request, token)
     step, (seat, _, skill) = request.POST.get("step", ""), request.POST.get("change", "").partition(":")
     if not (step.isdecimal() and len(step) < 6 and seat in ("0", "1")):
         raise InputError("Pick a moment and what to change.")
-    limits.NEW_GAMES.spend(request)
     return redirect(opening.what_if(row, visitor_of(request), int(step), int(seat), skill or None))
 
 

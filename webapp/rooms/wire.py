@@ -9,9 +9,9 @@ import orjson
 from causal.errors import InputError
 from planner.decision import Decision
 from planner.explain import why
-from planner.facts import FACTS
 from planner.kitchen.state import COOK_TICKS, SOUP_POINTS, State
 from planner.match import PERSON
+from planner.paper.facts import KNOWN_FACTS
 from planner.skills import SKILL_WORDS
 from planner.tally import Tally
 from webapp.rooms.models import StoredMatch
@@ -20,7 +20,7 @@ from webapp.rooms.waiting import shared_models
 Message = dict[str, Any]
 _FACT_WORDS = {
     name: {part: getattr(fact, part) for part in ("words", "unless", "short", "topic", "where")}
-    for name, fact in FACTS.items()
+    for name, fact in KNOWN_FACTS.items()
 }
 VOCABULARY = {
     "facts": _FACT_WORDS,

@@ -29,6 +29,7 @@ def playable() -> bool:
 
 def healthz(request: HttpRequest) -> JsonResponse:
     ready = playable()
-    response = JsonResponse({"playable": ready, "llm": llm_status()["state"]}, status=200 if ready else 503)
+    llm = {key: value for key, value in llm_status().items() if key in ("state", "done", "total")}
+    response = JsonResponse({"playable": ready, "llm": llm}, status=200 if ready else 503)
     response._has_been_logged = True  # type: ignore[attr-defined]  # starting up is no error
     return response

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.conf import settings
 
+from planner.decision import Decision, Question
 from planner.llm.errors import ModelUnavailable
 from planner.models import Models
 from webapp.core.store import DatabaseStore
@@ -20,8 +21,11 @@ ABSENT_SECONDS = 60
 class BatchModels(Models):
     """Waits for the llm worker, so that a machine holds the model once however many play matches."""
 
-    def score(self, llm: str, prompts: Sequence[str]) -> None:
+    def score(self, llm: str, prompts: Sequence[str], ahead: int | None = None) -> None:
         _ask_llm_worker("score", llm, list(prompts))
+
+    def think(self, question: Question) -> Decision:
+        return Decision.from_json(_ask_llm_worker("think", vars(question)))
 
 
 def _ask_llm_worker(task: str, *args: object) -> Any:

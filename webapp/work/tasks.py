@@ -9,9 +9,11 @@ from typing import Any
 from causal.errors import InputError
 from planner.decision import Question
 from planner.kitchen.layout import Kitchen
+from planner.paper.training import Training
 from webapp.core.command import local_models
 from webapp.work import language
 from webapp.work.app import app, send
+from webapp.work.remote import batch_models
 from webapp.work.replies import reply
 
 REQUEST_SECONDS = 10
@@ -41,8 +43,19 @@ def decide(address: str, questions: list[tuple[int, dict[str, Any]]]) -> None:
 
 
 def score(llm: str, prompts: list[str], address: str | None) -> None:
-    if address or language.status["state"] == "ready":
-        _answer(address, lambda: models().score(llm, prompts))
+    if address:
+        reply(address, _attempt(lambda: models().score(llm, prompts)))
+    elif language.status["state"] == "ready":
+        _attempt(lambda: models().score(llm, prompts))
+
+
+def think(asked: dict[str, Any], address: str) -> None:
+    reply(address, _attempt(lambda: models().think(Question.from_json(asked))))
+
+
+def think_for_room(address: str, ticket: int, asked: dict[str, Any]) -> None:
+    outcome = _attempt(lambda: models().think(Question.from_json(asked)))
+    reply(address, [(ticket, outcome.get("result"))])
 
 
 def score_ahead() -> None:
@@ -54,17 +67,19 @@ def learn_kitchen(name: str, rows: list[str]) -> None:
     models().default_causal(Kitchen(name, tuple(rows)))
 
 
-def _answer(address: str | None, work: Callable[[], object]) -> None:
-    """Whoever waits at the address hears of a failure too."""
+def learn_paper(name: str, rows: list[str], training: dict[str, Any]) -> None:
+    batch_models().paper_causal(Kitchen(name, tuple(rows)), Training(**training))
+
+
+def _attempt(work: Callable[[], object]) -> dict[str, object]:
+    """Its `result`, or an `error` that whoever waits for it can be shown."""
     try:
-        outcome = {"result": work()}
+        return {"result": work()}
     except Exception as error:
         known = isinstance(error, InputError)
         log.warning("The language model failed: %s", error, exc_info=not known)
-        outcome = {"error": str(error) if known else f"The language model failed ({type(error).__name__})."}
-    if address:
-        reply(address, outcome)
+        return {"error": str(error) if known else f"The language model failed ({type(error).__name__})."}
 
 
-for task in (decide, score, score_ahead, learn_kitchen):
+for task in (decide, score, think, think_for_room, score_ahead, learn_kitchen, learn_paper):
     app.task(task, name=task.__name__)

@@ -45,7 +45,7 @@ export function playLive(setup, screen, onOver) {
       setPhase(status.phase);
       screen.tickMs = status.tick_ms;
       if (presses) presses.tickMs = status.tick_ms;
-      screen.mind?.language(status.llm);
+      screen.mind?.language(status.llm, status.pondering);
       screen.overlay(...overlay(status, setup));
       if (setup.controls) setText(byId("pause"), status.phase === "paused" ? "Resume" : "Pause");
     },
@@ -90,7 +90,7 @@ function overlay({ phase, countdown }, { seat, links }) {
   const howTo = seat == null ? "" : `You have the ${["blue", "green"][seat]} hat.\n` +
     (touch ? "Move with the pad. Face things and tap Use." : "Move with the arrows or WASD. Face things and press Space.");
   return {
-    learning: ["Learning this kitchen…", "The agent is learning its causal model from recorded play. This happens once."],
+    learning: ["Learning this kitchen…", "The agent is learning its causal model from recorded play. This happens once, and takes a few seconds (a minute for the published method)."],
     waiting: links.invite ? ["Waiting for your friend", "Send them this link.", { extra: "invite" }] : ["Waiting for the players"],
     countdown: [String(countdown), howTo, { look: "count" }],
     paused: ["Paused", "", { look: "light" }],

@@ -80,13 +80,13 @@ export class Mind {
   }
 
   /** How the language model is doing, from the worker's heartbeat. */
-  language({ state, model, device, done, total }) {
+  language({ state, model, device, done, total }, pondering) {
     const text = {
       absent: `No language model is running yet. ${BACKUP}`,
       loading: `Loading the language model. ${BACKUP}`,
       downloading: `Downloading the language model (${percent(done / total)}). ${BACKUP}`,
       unavailable: `The language model could not be loaded. ${BACKUP}`,
-      ready: `${model} on ${device}${done < total ? `, thinking ahead (${percent(done / total)})` : ""}`,
+      ready: pondering ? `${model} is writing its answer…` : `${model} on ${device}${done < total ? `, scoring ahead (${percent(done / total)})` : ""}`,
     }[state];
     if (byId("llm").textContent === text) return;
     byId("llm").replaceChildren(text, done < total && state !== "unavailable" ? el("progress", { value: done, max: total }) : "");

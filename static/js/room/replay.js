@@ -83,6 +83,7 @@ class Replay {
     setText(byId("at"), `${step} / ${this.#last}`);
     byId("share").dataset.link = `${this.#setup.links.watch}replay/?step=${step}`;
     for (const button of document.querySelectorAll("[data-jump]")) button.disabled = this.#next(button.dataset.jump) === undefined;
+    if (shown) Object.assign(byId("intervene"), { hidden: false, href: `/lab/intervene/?match=${this.#setup.token}&step=${step}&seat=${mind.seat}` });
     this.#offerWhatIfs(shown?.decision);
   }
 

@@ -10,10 +10,12 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 
 from causal.errors import InputError
+from planner.chefs.registry import kinds
 from webapp.core.address import LOOPBACK, network_address
 from webapp.core.command import SiteCommand, whole_number
 from webapp.core.models import Process
 from webapp.core.signals import serving
+from webapp.core.store import DatabaseStore
 from webapp.work.broker import start_broker
 from webapp.work.supervisor import Supervisor
 
@@ -35,6 +37,7 @@ class Command(SiteCommand):
         parser.add_argument("--no-workers", action="store_true", help="leave them to the `worker` command")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        kinds(DatabaseStore())  # a mistake in the operator's own chefs is reported now, not in the lobby
         with contextlib.ExitStack() as running:
             listener = running.enter_context(_listen(host, port))
             if not settings.REDIS_URL:

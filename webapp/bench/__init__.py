@@ -1,0 +1,1 @@
+"""A bounded load generator for a server on this machine."""
