@@ -42,6 +42,7 @@ class Stock:
             if sampling.temperature
             else {}
         )
+        drawn["attention_mask"] = torch.ones_like(ids).repeat(sampling.count, 1)
         rows = model.generate(
             ids.repeat(sampling.count, 1), cache=cache, max_new_tokens=sampling.tokens, **drawn
         )

@@ -90,8 +90,6 @@ LINES = {
     "Intention": "the skill that my partner will finish next",
     "Plan": "one skill for me",
 }
-ANALYSE = "Analyse the scene."
-PLAN = "Which skill should I do? Give only its name."
 
 
 def one_prompt(scene: str, level: int, memory: Sequence[Entry], revisions: Sequence[str] = ()) -> list[str]:
@@ -105,18 +103,19 @@ def one_prompt(scene: str, level: int, memory: Sequence[Entry], revisions: Seque
 
 
 def analysis_prompt(scene: str, memory: Sequence[Entry]) -> list[str]:
-    """The first of CausalPlan's two prompts (B.2.1)."""
-    chat = []
-    for entry in (*EXAMPLES, *memory):
-        chat += [f"{entry.scene} {ANALYSE}", entry.analysis or "I see the scene.", PLAN, entry.skill]
-    return _opened(
-        "For each scene I ask for an analysis, and then for a skill.", [*chat, f"{scene} {ANALYSE}"]
-    )
+    """The first of CausalPlan's two prompts (B.2.1): the scene alone."""
+    chat = [
+        turn for entry in (*EXAMPLES, *memory) if entry.analysis for turn in (entry.scene, entry.analysis)
+    ]
+    return _opened(f"Answer each scene with an analysis: {LINES['Analysis']}.", [*chat, scene])
 
 
 def planning_prompt(scene: str, memory: Sequence[Entry], analysis: str) -> list[str]:
-    """The second: the scene, its analysis, and the call for a skill."""
-    return [*analysis_prompt(scene, memory), analysis or "I see the scene.", PLAN]
+    """The second: the scene and its analysis."""
+    chat = []
+    for entry in (*EXAMPLES, *memory, Entry(scene, analysis, "", "")):
+        chat += [f"{entry.scene}\nAnalysis: {entry.analysis}", entry.skill]
+    return _opened("Answer each scene and its analysis with the name of one skill for me.", chat[:-1])
 
 
 def _opened(form: str, chat: list[str]) -> list[str]:

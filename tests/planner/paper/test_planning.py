@@ -70,7 +70,10 @@ def test_the_analysts_words_go_into_the_second_prompt_and_spellings_merge():
     )
     planner.device = "cuda:0"
     decision = plan_from_text(QUESTION, METHOD, SCA, planner, analyst)
-    assert planner.chats[0][:-2] == analyst.chats[0] and planner.chats[0][-2] == "The pot is empty."
+    assert (analyst.chats[0][-1], planner.chats[0][-1]) == (
+        "The scene.",
+        "The scene.\nAnalysis: The pot is empty.",
+    )
     assert planner.samplings == [Sampling(count=20, tokens=256, temperature=1.0, top_k=50, top_p=0.9)]
     assert decision.chances == pytest.approx({ONION: 1})
     assert [thought.label for thought in decision.thoughts] == ["Analysis", "Plan ×2", "Plan"]
