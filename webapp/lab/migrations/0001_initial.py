@@ -2,8 +2,9 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import webapp.rooms.models
 from django.db import migrations, models
+
+import webapp.rooms.models
 
 
 class Migration(migrations.Migration):
