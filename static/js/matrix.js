@@ -32,7 +32,7 @@ export class Matrix {
     this.#table.replaceChildren(
       el("caption", {}, caption),
       el("thead", {},
-        el("tr", { class: "topics" }, el("th"), topics.map(({ topic, span }) => el("th", { colspan: span, scope: "colgroup" }, topic))),
+        el("tr", { class: "topics" }, el("th"), topics.map(({ topic, span }) => el("th", { colspan: span, scope: "colgroup", title: topic }, topic))),
         el("tr", { class: "facts" }, el("th"), this.#heads)),
       el("tbody", {}, this.#rows));
     this.light(this.#holding, this.#chosen);

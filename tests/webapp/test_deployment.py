@@ -70,7 +70,8 @@ def test_a_game_is_played_over_https_behind_nginx(browser, warm_data, tmp_path):
             for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
         (tmp_path / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ access_log off; {spools}\n{config} }}"
+            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}}"
+            f"http {{ access_log off; {spools}\n{config} }}"
         )
         with subprocess.Popen([nginx, "-e", "stderr", "-c", tmp_path / "nginx.conf"]) as proxy:
             try:

@@ -27,6 +27,7 @@ from webapp.rooms.waiting import RoomModels, StillLearning
 
 COUNTDOWN_SECONDS = 3
 RESUME_SECONDS = 1.5
+LEARNING_SECONDS = 600
 _blocking_chefs = ThreadPoolExecutor(limits.ROOMS, "chef")
 log = logging.getLogger(__name__)
 
@@ -101,6 +102,10 @@ class Room:
         try:
             self.match, models = await in_thread(self._open_match)
         except (StillLearning, OperationalError, InterfaceError):
+            if time.monotonic() - self._moved > LEARNING_SECONDS:
+                raise InputError(
+                    "No worker learned this kitchen's causal model; the server's log says why."
+                ) from None
             self._announce("learning")
             await asyncio.sleep(0.25)
             return

@@ -16,6 +16,7 @@ from webapp.work.health import llm_status
 from webapp.work.replies import listening, reply_address
 
 ABSENT_SECONDS = 60
+RESEND_SECONDS = 300
 
 
 class BatchModels(Models):
@@ -29,8 +30,9 @@ class BatchModels(Models):
 
 
 def _ask_llm_worker(task: str, *args: object) -> Any:
-    """Ask once a worker is ready, and again if it was replaced meanwhile."""
-    address, answers, asked, seen = reply_address(), list[dict[str, Any]](), None, time.monotonic()
+    """Ask once a worker is ready, and again if it was replaced or the message may have been lost."""
+    address, answers, asked = reply_address(), list[dict[str, Any]](), None
+    began = seen = time.monotonic()
     with listening(address, answers.append) as wait:
         while not answers:
             status = llm_status()
@@ -40,8 +42,9 @@ def _ask_llm_worker(task: str, *args: object) -> Any:
                 seen = time.monotonic()
             elif time.monotonic() - seen > ABSENT_SECONDS:
                 raise ModelUnavailable("No llm worker is running. Start one: causalplan worker --queues llm")
-            if status["state"] == "ready" and asked != status["run"]:
-                asked = status["run"] if send(task, *args, address, queue="llm") else None
+            turn = status.get("run"), (time.monotonic() - began) // RESEND_SECONDS
+            if status["state"] == "ready" and asked != turn:
+                asked = turn if send(task, *args, address, queue="llm", expires=RESEND_SECONDS) else None
             wait()
     if "error" in answers[0]:
         raise ModelUnavailable(answers[0]["error"])

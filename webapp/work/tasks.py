@@ -2,7 +2,6 @@
 
 import logging
 import time
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -15,10 +14,12 @@ from webapp.work import language
 from webapp.work.app import app, send
 from webapp.work.remote import batch_models
 from webapp.work.replies import reply
+from webapp.work.scoring import Request, attempt, start_scoring
 
 REQUEST_SECONDS = 10
 log = logging.getLogger(__name__)
 models = cache(local_models)
+_requests = cache(lambda: start_scoring(models()))
 _requested: dict[tuple[str, str], float] = {}
 
 
@@ -43,23 +44,21 @@ def decide(address: str, questions: list[tuple[int, dict[str, Any]]]) -> None:
 
 
 def score(llm: str, prompts: list[str], address: str | None) -> None:
-    if address:
-        reply(address, _attempt(lambda: models().score(llm, prompts)))
-    elif language.status["state"] == "ready":
-        _attempt(lambda: models().score(llm, prompts))
+    if address or language.status["state"] == "ready":
+        _requests().put(Request(llm, prompts, address))
 
 
 def think(asked: dict[str, Any], address: str) -> None:
-    reply(address, _attempt(lambda: models().think(Question.from_json(asked))))
+    reply(address, attempt(lambda: models().think(Question.from_json(asked))))
 
 
 def think_for_room(address: str, ticket: int, asked: dict[str, Any]) -> None:
-    outcome = _attempt(lambda: models().think(Question.from_json(asked)))
+    outcome = attempt(lambda: models().think(Question.from_json(asked)))
     reply(address, [(ticket, outcome.get("result"))])
 
 
 def score_ahead() -> None:
-    if language.status["state"] == "ready" and language.score_ahead(models()):
+    if language.status["state"] == "ready" and attempt(lambda: language.score_ahead(models())).get("result"):
         send("score_ahead", queue="llm.later", expires=60)
 
 
@@ -69,16 +68,6 @@ def learn_kitchen(name: str, rows: list[str]) -> None:
 
 def learn_paper(name: str, rows: list[str], training: dict[str, Any]) -> None:
     batch_models().paper_causal(Kitchen(name, tuple(rows)), Training(**training))
-
-
-def _attempt(work: Callable[[], object]) -> dict[str, object]:
-    """Its `result`, or an `error` that whoever waits for it can be shown."""
-    try:
-        return {"result": work()}
-    except Exception as error:
-        known = isinstance(error, InputError)
-        log.warning("The language model failed: %s", error, exc_info=not known)
-        return {"error": str(error) if known else f"The language model failed ({type(error).__name__})."}
 
 
 for task in (decide, score, think, think_for_room, score_ahead, learn_kitchen, learn_paper):

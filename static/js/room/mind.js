@@ -66,8 +66,8 @@ export class Mind {
 
   guess(intents) {
     const guess = intents[this.#seat]?.guess;
-    const who = this.#setup.seat === 1 - this.#seat ? "you are" : "my partner is";
-    const record = guess?.checked ? `; right ${guess.hits} of ${guess.checked} times` : "";
+    const who = this.#setup.seat === 1 - this.#seat ? "you are" : "they are";
+    const record = guess?.checked ? `; right ${guess.hits} of ${guess.checked}` : "";
     const skill = guess && this.#words.skill(guess.skill).toLowerCase();
     setText(byId("guess"), guess ? `I think ${who} about to ${skill} (${percent(guess.confidence)} sure${record}).` : "");
   }

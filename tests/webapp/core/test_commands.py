@@ -85,7 +85,7 @@ def test_bad_input_is_named_without_a_traceback(site, command, cause):
 def test_a_backup_of_a_running_site_restores_its_matches(site, tmp_path):
     site.run(*MATCH, "expert", "expert", "--seed", "77")
     site.run("backup", tmp_path / "copy")
-    listing = "print([(m.token, m.score, bytes(m.segments.get().data)) for m in StoredMatch.objects.filter(seed=77)])"
+    listing = "print([(s.match.token, bytes(s.data)) for s in Segment.objects.filter(match__seed=77)])"
     assert Site(tmp_path / "copy").shell(listing) == site.shell(listing) != "[]"
     assert "already holds" in site.run("backup", tmp_path / "copy", check=False).stderr
 
