@@ -65,7 +65,9 @@ INSTALLED_APPS = [
     "webapp.core",
     "webapp.rooms",
     "webapp.experiments",
+    "webapp.staff",
     "webapp.lab",
+    "webapp.classes",
     # The admin's modules are loaded with the URLs, which spares commands and workers from them.
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",

@@ -8,6 +8,8 @@ admin.autodiscover()
 urlpatterns = [
     path("", include("webapp.rooms.urls")),
     path("lab/", include("webapp.lab.urls")),
+    path("", include("webapp.classes.urls")),
+    path("", include("webapp.staff.urls")),
     path("healthz", healthz),
     path("admin/", admin.site.urls),
 ]

@@ -8,19 +8,20 @@ from django.db.models import Count
 
 from webapp.core.store import DatabaseStore
 from webapp.experiments.models import Batch, Job, delete_matches
-from webapp.experiments.plan import Plan, check_plan
+from webapp.experiments.plan import Plan, check_plan, read_plan
 
 UNFINISHED = (Job.Status.WAITING, Job.Status.PLAYING)
 
 
 def create_batch(plan: Plan, author: str = "", *, by_command: bool = False) -> Batch:
     """Within seconds the batch workers take it up, unless the command is to play it."""
-    check_plan(plan, DatabaseStore())
+    file = plan.to_toml()
+    check_plan(read_plan(file.encode()), DatabaseStore())  # as the workers will read it
     title = plan.title or f"{', '.join(plan.listed)} with {', '.join(plan.partners)}"[:200]
     # Episode by episode, so that an unfinished table is a smaller sample of the whole.
     sizes = plan.episodes, len(plan.kitchens), len(plan.partners), len(plan.chefs)
     with transaction.atomic():
-        batch = Batch.objects.create(title=title, file=plan.to_toml(), author=author, by_command=by_command)
+        batch = Batch.objects.create(title=title, file=file, author=author, by_command=by_command)
         jobs = (
             Job(batch_id=batch.pk, episode=episode, kitchen=kitchen, partner=partner, chef=chef, seat=seat)
             for episode, kitchen, partner, chef, seat in product(*map(range, sizes), plan.seats)

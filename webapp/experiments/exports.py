@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import orjson
 from asgiref.sync import sync_to_async
 from django.db.models import Model, QuerySet
-from django.http import StreamingHttpResponse
+from django.http import Http404, StreamingHttpResponse
 from django.urls import reverse
 from django.utils.http import content_disposition_header
 
@@ -160,3 +160,9 @@ def download(filename: str, pieces: Iterable[bytes]) -> StreamingHttpResponse:
     kind = TYPES.get(PurePath(filename).suffix, "text/plain; charset=utf-8")
     headers = {"Content-Disposition": content_disposition_header(True, filename)}
     return StreamingHttpResponse(one_by_one(), content_type=kind, headers=headers)
+
+
+def download_one(files: Files, name: str, prefix: str = "") -> StreamingHttpResponse:
+    if name not in files:
+        raise Http404
+    return download(prefix + name, files[name]())

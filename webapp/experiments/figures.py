@@ -1,7 +1,7 @@
 """The result tables as SVG. Text takes the page's colour, and is black in a file by itself."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import cycle
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -14,14 +14,18 @@ from webapp.experiments.tables import Table
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999999")
 DASHES = ("none", "7 3", "2 3", "9 3 2 3")
 LETTER = 6.6  # a generous mean width at this font size
-PLOT = 420
-LONGEST = 60
+PLOT = 380
+LONGEST = 80
 Scale = Callable[[float], float]
 
 
 def figures(results: Results, tables: Mapping[str, Table]) -> dict[str, Callable[[], str]]:
     """A function that draws each figure, by its table's name."""
-    drawn = {name: partial(bars, tables[name]) for name in ("kitchens", "seats", "paired") if name in tables}
+    drawn = {
+        name: partial(bars, tables[name], results.plan.chefs)
+        for name in ("kitchens", "seats", "paired")
+        if name in tables
+    }
     drawn["cross-play"] = partial(heatmap, tables["cross-play"])
     drawn |= {
         f"sweep-{sweep.option}": partial(curves, results, sweep) for sweep in sweeps(results.plan.chefs)
@@ -85,7 +89,7 @@ def _ends(estimate: Estimate | None) -> list[float]:
     return [estimate.mean - (estimate.margin or 0), estimate.mean + (estimate.margin or 0)]
 
 
-def bars(table: Table) -> str:
+def bars(table: Table, chefs: Sequence[str]) -> str:
     """A group for each column, with a labelled bar and its interval for each chef."""
     svg, left, y = _svg(f"{table.title}, as bars"), _room_for([*table.rows, *table.columns]) + 8, 0
     ends = (end for cells in table.rows.values() for cell in cells for end in _ends(cell.estimate))
@@ -95,8 +99,8 @@ def bars(table: Table) -> str:
         y += 8 if alone else 26
         if not alone:
             _add(svg, "text", _short(column), x=0, y=y - 6, font_weight="600")
-        for (chef, cells), colour in zip(table.rows.items(), cycle(COLOURS)):
-            cell = cells[place]
+        for chef, cells in table.rows.items():
+            cell, colour = cells[place], COLOURS[chefs.index(chef) % len(COLOURS)]
             _add(svg, "text", _short(column if alone else chef), x=left - 8, y=y + 12, text_anchor="end")
             _add(svg, "text", str(cell), x=left + PLOT + 12, y=y + 12)
             if cell.estimate and (mean := cell.estimate.mean) is not None:

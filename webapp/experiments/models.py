@@ -102,6 +102,26 @@ class Job(models.Model):
         return Setup(list(plan.kitchens.values())[self.kitchen], chefs, plan.steps, plan.seed, self.episode)
 
 
+class Cloning(models.Model):
+    """An order to clone the people in some matches into a partner."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting", "Under way"
+        FINISHED = "finished"
+        FAILED = "failed"
+
+    name = models.CharField("partner", max_length=40)
+    matches = models.JSONField()  # their keys
+    created = models.DateTimeField(auto_now_add=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    seen = models.DateTimeField(null=True)  # the trainer's last sign of life
+    attempts = models.PositiveSmallIntegerField(default=0)
+    outcome = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 # Beside the score: the chef's totals over one match, and the skills that each of the two finished.
 FIGURES = ("decisions", "invalid", "wasted", "backups", "wait_ms", "idle", "blocked", "work", "partner_work")
 

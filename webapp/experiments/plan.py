@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any
 
 import tomli_w
@@ -238,13 +239,19 @@ def _kitchens(document: Mapping[str, Any], find: Finder) -> dict[str, Kitchen]:
         try:
             if usual in KITCHENS and name in drawn:
                 raise InputError(f"{name!r} is one of the five. Give the one in [kitchens] another name.")
-            kitchen = parse_kitchen(drawn[name], name) if name in drawn else KITCHENS.get(usual) or find(name)
+            kitchen = _drawn(name, drawn[name]) if name in drawn else KITCHENS.get(usual) or find(name)
             if kitchen in kitchens.values():
                 raise InputError(f"The floor plan of {name!r} is listed twice.")
         except InputError as error:
             raise InputError(f"In {'kitchens' if name in drawn else 'layouts'!r}: {error}") from None
         kitchens[usual if usual in KITCHENS else name] = kitchen
     return kitchens
+
+
+def _drawn(name: str, grid: str) -> Kitchen:
+    """Anyone with a replay's link sees its kitchen's name, so a file's folder is left out of it."""
+    path = PurePath(name)
+    return parse_kitchen(grid, path.stem if path.is_absolute() or path.suffix == ".layout" else name)
 
 
 def _seats(document: Mapping[str, Any]) -> tuple[int, ...]:

@@ -4,34 +4,27 @@ A job is claimed, played and stored. Whoever holds a claim shows signs of life; 
 back, and from then on its holder can store nothing.
 """
 
-import contextlib
 import logging
 import secrets
-import threading
 import time
-from collections.abc import Iterator
-from datetime import timedelta
-from pathlib import PurePath
+from collections.abc import Callable
 from typing import Any
 
-from django.db import Error, connection, transaction
+from django.db import Error, transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from causal.errors import InputError
-from planner.llm.sources import source_of
 from planner.match import Match, Record, play
 from planner.models import Models
 from planner.skills import SKILLS
-from webapp import __version__
 from webapp.experiments import batches
+from webapp.experiments.claims import MAX_LOSSES, long_ago, signs_of_life
 from webapp.experiments.models import Batch, Job
 from webapp.rooms.models import Segment, StoredMatch
-from webapp.rooms.records import causal_names, new_row, pack, store_match, stored_record
+from webapp.rooms.records import new_row, pack, store_match, stored_record
 
-BEAT_SECONDS = 2
-LOST_SECONDS = 8
-MAX_LOSSES = 3
+SLICE_SECONDS = 3
 log = logging.getLogger(__name__)
 
 
@@ -45,15 +38,19 @@ def claim(batch: Batch) -> Job | None:
     return None
 
 
-def play_job(job: Job, models: Models) -> None:
+def play_job(job: Job, models: Models, outages: tuple[type[Exception], ...] = (Error,)) -> None:
+    """Play it for some seconds. A slower match is put away, and the job waits to go on from there.
+
+    `outages` are no fault of the match. They are raised, the claim lapses, and it is played again.
+    """
     began, record, match, error = time.perf_counter(), Record(), None, ""
-    with _signs_of_life(job):
+    with signs_of_life(_held(job)):
         try:
             if job.match:
                 record = stored_record(job.match)
-            match = play(job.setup, models, record)
-        except Error:
-            raise  # the database's trouble is not the match's: the claim lapses, and it is played again
+            match = play(job.setup, models, record, _timer())
+        except outages:
+            raise
         except InputError as refusal:
             error = str(refusal)
         except Exception as fault:
@@ -63,23 +60,23 @@ def play_job(job: Job, models: Models) -> None:
         _store(job, record, match, error)
 
 
+def _timer() -> Callable[[], bool]:
+    """It starts at the first step, so that a slice gains ground however long the past takes to relive."""
+    created, first = time.monotonic(), None
+
+    def time_is_up() -> bool:
+        nonlocal first
+        if first is None:
+            first = time.monotonic()
+            return False
+        # Reliving takes longer each time. Slices grow with it, which keeps the total in proportion.
+        return time.monotonic() - first > max(SLICE_SECONDS, first - created)
+
+    return time_is_up
+
+
 def _held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, status=Job.Status.PLAYING, claim=job.claim)
-
-
-@contextlib.contextmanager
-def _signs_of_life(job: Job) -> Iterator[None]:
-    def beat() -> None:
-        while not ended.wait(BEAT_SECONDS):
-            with contextlib.suppress(Error), contextlib.closing(connection):
-                _held(job).update(seen=Now())
-
-    ended = threading.Event()
-    threading.Thread(target=beat, daemon=True).start()
-    try:
-        yield
-    finally:
-        ended.set()
 
 
 @transaction.atomic
@@ -91,7 +88,7 @@ def _store(job: Job, record: Record, match: Match | None, error: str) -> None:
     outcome: dict[str, Any]
     if match and match.over:
         store_match(row, match)
-        _note_models(batch, match)
+        _note_models(batch, row.made_with)
         outcome = {"status": Job.Status.FINISHED, **_figures(row, record, job.seat)}
     else:
         row.status = StoredMatch.Status.FAILED if error else StoredMatch.Status.OPEN
@@ -117,14 +114,12 @@ def _figures(row: StoredMatch, record: Record, seat: int) -> dict[str, float | N
     }
 
 
-def _note_models(batch: Batch, match: Match) -> None:
+def _note_models(batch: Batch, made_with: dict[str, Any]) -> None:
     """Workers may differ, and a site may be upgraded in the middle of a batch, so each key has a list."""
-    asked = {getattr(chef, "llm", "none") for chef in match.chefs.values()} - {"none"}
-    paths = [PurePath(source_of(name).model) for name in asked]
     used = {
-        "version": [__version__],
-        "llm": [path.name if path.is_absolute() else path.as_posix() for path in paths],
-        "sca": [name for name in causal_names(match) if name and name != "none"],
+        "version": [made_with["version"]],
+        "llm": [name for name in made_with["llm"].split(", ") if name],
+        "sca": [name for name in made_with["sca"] if name and name != "none"],
     }
     merged = {key: sorted({*batch.made_with.get(key, ()), *names}) for key, names in used.items()}
     if merged != batch.made_with:
@@ -133,8 +128,8 @@ def _note_models(batch: Batch, match: Match) -> None:
 
 def take_back_lost_jobs() -> None:
     """Those of a process that died. One that keeps killing its worker fails, so that the rest get played."""
-    for batch in Batch.objects.filter(status=Batch.Status.RUNNING).defer("file"):
-        lost = batch.jobs.filter(status=Job.Status.PLAYING, seen__lt=Now() - timedelta(seconds=LOST_SECONDS))
+    for batch in Batch.objects.exclude(status=Batch.Status.FINISHED).defer("file"):
+        lost = batch.jobs.filter(status=Job.Status.PLAYING, seen__lt=long_ago())
         if not lost.exists():
             continue
         cause = f"Its worker died {MAX_LOSSES} times while playing it, perhaps for lack of memory."

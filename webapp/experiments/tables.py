@@ -102,7 +102,7 @@ def _paired(results: Results, baseline: int) -> Table:
     def cell(chef: int, kitchen: int | None) -> Cell:
         where = results.scope if kitchen is None else {"kitchen": kitchen}
         difference = differences[chef, kitchen]
-        return Cell(difference.text("+"), {**where, "chef__in": f"{chef},{baseline}"}, difference)
+        return Cell(difference.text("+"), {**where, "chef": (chef, baseline)}, difference)
 
     differences, chefs = results.differences(baseline), results.plan.chefs
     columns: dict[int | None, str] = {**results.kitchens}  # type: ignore[dict-item]

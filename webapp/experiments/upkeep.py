@@ -3,6 +3,7 @@
 from django.db.models import Exists, OuterRef, QuerySet
 
 from webapp.core.models import Process
+from webapp.experiments.cloning import unclaimed_clonings
 from webapp.experiments.models import Batch, Job
 from webapp.experiments.playing import take_back_lost_jobs
 from webapp.work.app import queue_lengths, send
@@ -19,11 +20,12 @@ def batch_workers() -> int:
 
 def send_turn() -> None:
     """Rooms and the lab use the queue `batch`, which a worker serves first."""
-    send("play_batches", queue="batch.later")
+    send("take_turn", queue="batch.later")
 
 
 def wake_workers() -> None:
-    if for_workers().exists() and (queued := queue_lengths()["batch"]) is not None:
+    wanted = for_workers().exists() or unclaimed_clonings().exists()
+    if wanted and (queued := queue_lengths()["batch"]) is not None:
         for _ in range(batch_workers() - queued):
             send_turn()
 
