@@ -18,6 +18,7 @@ VIEWERS = 300  # of one room
 MESSAGE_BYTES = 1000  # a longer one gets an error
 SOCKET_BYTES = 2**21  # a longer one closes its socket, and the page reconnects
 MESSAGES_PER_SECOND = 60
+STEP_SECONDS = 120  # for one step of an operator's own chef
 EMPTY_SECONDS = 30  # a room that nobody has open is put away after this
 PAUSED_SECONDS = 900  # and so is one that stands still
 

@@ -120,7 +120,8 @@ class Hub:
             if save.closing or room.row.pk not in owned:
                 self._tasks.pop(room.row.token).cancel()
                 del self.rooms[room.row.token]
-                room.audience.dismiss(AGAIN if room.row.pk not in owned else OVER if room.ended else IDLE)
+                stored = room.ended and room.row.pk in owned
+                room.audience.dismiss(OVER if stored else IDLE if room.stood_still else AGAIN)
 
 
 hub = Hub()

@@ -3,7 +3,6 @@
 import secrets
 
 from django.db import models
-from django.urls import reverse
 
 from planner.match import PERSON, Force, Setup
 from webapp.core.models import InKitchen
@@ -65,7 +64,7 @@ class StoredMatch(InKitchen):
         return f"{self.chef0} and {self.chef1} in {self.kitchen.title}"
 
     def get_absolute_url(self) -> str:
-        return reverse("room", args=[self.token])
+        return f"/m/{self.token}/"  # `reverse` would make each command import every view
 
     @property
     def chefs(self) -> tuple[str, str]:

@@ -57,6 +57,10 @@ class Room:
     def ended(self) -> bool:
         return bool(self.error or (self.match and self.match.over))
 
+    @property
+    def stood_still(self) -> bool:
+        return time.monotonic() - self._moved > limits.PAUSED_SECONDS
+
     async def run(self) -> None:
         """Until the match ends or fails, or nobody is playing it."""
         try:
@@ -72,7 +76,7 @@ class Room:
                 self._asking = None  # it refers back to the room, which should be freed without a collection
 
     def announce_closing(self) -> None:
-        self._announce("saving")
+        self._announce("saving" if self.ended else self._phase)
 
     def join(self, viewer: Viewer) -> None:
         self.audience.add(viewer)
@@ -172,7 +176,11 @@ class Room:
         keys = {seat: keys.take() for seat, keys in self._keys.items()}
         if any(chef.may_block for chef in match.chefs.values()):
             self._on_thread = True
-            await asyncio.get_running_loop().run_in_executor(_blocking_chefs, match.advance, keys)
+            step = asyncio.get_running_loop().run_in_executor(_blocking_chefs, match.advance, keys)
+            try:
+                await asyncio.wait_for(step, limits.STEP_SECONDS)
+            except TimeoutError:
+                raise InputError(f"A chef took over {limits.STEP_SECONDS} s for one step.") from None
             self._on_thread = False
         else:
             match.advance(keys)
@@ -228,15 +236,12 @@ class Room:
         )
 
     def _deserted(self) -> bool:
-        still = time.monotonic() - self._moved > limits.PAUSED_SECONDS
-        return bool(self.error) or still or self.audience.empty_for() > limits.EMPTY_SECONDS
+        return bool(self.error) or self.stood_still or self.audience.empty_for() > limits.EMPTY_SECONDS
 
     def _fail(self, error: Exception) -> None:
         known = isinstance(error, InputError)
         if not known:
             log.error("Match %s failed.", self.row.pk, exc_info=error)
         self.error = (
-            str(error).encode(errors="replace").decode().replace("\0", "")
-            if known
-            else f"A chef failed ({type(error).__name__}); the server's log has more."
+            str(error) if known else f"A chef failed ({type(error).__name__}); the server's log has more."
         )

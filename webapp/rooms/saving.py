@@ -60,9 +60,11 @@ def write(owner: str, saves: list[Save]) -> set[int]:
 
 def _close(room: Room) -> None:
     row = StoredMatch.objects.filter(pk=room.row.pk)
+    # Text that the database refuses would hold up the saves of every room.
+    error = room.error.encode(errors="replace").decode().replace("\0", "")
     if room.match and room.ended:
-        store_match(room.row, room.match, room.error)
-    elif room.error:
-        row.update(owner="", status=StoredMatch.Status.FAILED, error=room.error)
+        store_match(room.row, room.match, error)
+    elif error:
+        row.update(owner="", status=StoredMatch.Status.FAILED, error=error)
     else:
         row.update(owner="", step=room.match.state.step if room.match else room.row.step)
