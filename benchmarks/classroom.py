@@ -23,6 +23,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 import orjson
+import psutil
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
@@ -184,6 +185,21 @@ def training(port: int) -> Iterator[None]:
     print(f"Models trained back to back during that round: {trained.result()}")
 
 
+@contextlib.contextmanager
+def processor_time(site: Site) -> Iterator[None]:
+    """Unlike lateness, this says much the same on a busy machine as on a quiet one."""
+    web = psutil.Process(site.process.pid)
+    groups = {"web process": [web], "workers": web.children(), "these students": [psutil.Process()]}
+
+    def used() -> list[float]:
+        return [sum(sum(process.cpu_times()[:2]) for process in group) for group in groups.values()]
+
+    before = used()
+    yield
+    spent = (f"{name} {now - then:.1f} s" for name, then, now in zip(groups, before, used(), strict=True))
+    print(f"  CPU time: {', '.join(spent)}; load average {psutil.getloadavg()[0]:.1f}", flush=True)
+
+
 def lesson(site: Site, seconds: int) -> None:
     account = {"username": f"benchmark-{secrets.token_hex(4)}", "password": secrets.token_urlsafe()}
     site.shell(f"User.objects.create_superuser(**{account!r})")
@@ -195,10 +211,12 @@ def lesson(site: Site, seconds: int) -> None:
         code = re.findall(r"/c/([A-Z]+)/", instructor.get(desk).decode())[0]
         students = join(site.port, code, range(30))
         gc.freeze()  # or this process's own collections would count as the server's lateness
-        asyncio.run(run_round(instructor, desk, students, 1, rules))
-        rules["partner"] = time_learning(instructor, desk)
+        with processor_time(site):
+            asyncio.run(run_round(instructor, desk, students, 1, rules))
+        with processor_time(site):
+            rules["partner"] = time_learning(instructor, desk)
         students += join(site.port, code, range(30, 40))
-        with training(site.port):
+        with training(site.port), processor_time(site):
             asyncio.run(run_round(instructor, desk, students, 2, rules))
     finally:
         site.shell(f"User.objects.filter(username={account['username']!r}).delete()")

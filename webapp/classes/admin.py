@@ -19,7 +19,8 @@ class ClassroomAdmin(ModelAdmin):
 
     list_display = ["title", "instructor", "kitchen_name", "locked", "created"]
     search_fields = ["title"]
-    fields = readonly_fields = ["title", "instructor", "code", "kitchen_name", "partner", "locked", "created"]
+    readonly_fields = ["code", "created"]
+    fields = ["title", "instructor", "code", "kitchen_name", "partner", "locked", "created"]
     view_on_site = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Classroom]:

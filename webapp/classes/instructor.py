@@ -98,7 +98,7 @@ def desk(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     link = share_url(request, reverse("classes:join", args=[classroom.code]))
     context = {
         "classroom": classroom,
-        "state": _state(classroom),
+        "state": _state(request, classroom),
         "link": link,
         "address": share_url(request, reverse("classes:code")).split("://")[1].rstrip("/"),
         "qr": segno.make_qr(link, error="m").svg_data_uri(light="#fff", border=3, omitsize=True),
@@ -109,10 +109,10 @@ def desk(request: HttpRequest, classroom: Classroom) -> HttpResponse:
 
 @of_own_class
 def state(request: HttpRequest, classroom: Classroom) -> HttpResponse:
-    return JsonResponse(_state(classroom))
+    return JsonResponse(_state(request, classroom))
 
 
-def _state(classroom: Classroom) -> dict[str, Any]:
+def _state(request: HttpRequest, classroom: Classroom) -> dict[str, Any]:
     latest = classroom.latest_round
     return {
         "standings": [vars(standing) for standing in standings(classroom, latest)],
@@ -121,6 +121,7 @@ def _state(classroom: Classroom) -> dict[str, Any]:
         "locked": classroom.locked,
         "shares_leaderboard": classroom.shares_leaderboard,
         "learned": learning.summary(classroom),
+        "lab_partners": learning.lab_partners(visitor_of(request)),
     }
 
 
@@ -139,9 +140,9 @@ def _round(round: Round) -> dict[str, Any]:
     }
 
 
-def _changed(classroom: Classroom) -> HttpResponse:
+def _changed(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     classroom.refresh_from_db()
-    return JsonResponse(_state(classroom))
+    return JsonResponse(_state(request, classroom))
 
 
 @of_own_class
@@ -151,14 +152,14 @@ def start(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     if not rounds.partner_is_ready(Round(**rules)):
         return JsonResponse({"again": "The partner is learning this kitchen…"}, status=202)
     rounds.start_round(classroom, rules)
-    return _changed(classroom)
+    return _changed(request, classroom)
 
 
 @of_own_class
 @require_POST
 def end(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     rounds.end_any_round(classroom)
-    return _changed(classroom)
+    return _changed(request, classroom)
 
 
 @of_own_class
@@ -171,21 +172,21 @@ def switch(request: HttpRequest, classroom: Classroom) -> HttpResponse:
         classroom.announce(**{name: on})
     else:
         raise InputError("The switches are locked, shares_leaderboard and shares_model.")
-    return _changed(classroom)
+    return _changed(request, classroom)
 
 
 @of_own_class
 @require_POST
 def remove(request: HttpRequest, classroom: Classroom, student: int) -> HttpResponse:
     roster.remove(get_object_or_404(classroom.students, pk=student))
-    return _changed(classroom)
+    return _changed(request, classroom)
 
 
 @of_own_class
 @require_POST
 def readmit(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     classroom.students.filter(removed=True).delete()
-    return _changed(classroom)
+    return _changed(request, classroom)
 
 
 @of_own_class

@@ -8,8 +8,11 @@ from causal.errors import InputError
 from planner.chefs.spec import Spec
 from webapp.classes.models import Classroom, Game
 from webapp.classes.rounds import OPEN
+from webapp.core.models import CausalModel
 from webapp.lab.jobs import MAX_MATCHES, learn_from_matches
 from webapp.lab.models import Job
+
+LISTED = 15
 
 
 def learn(classroom: Classroom, visitor: str) -> Job:
@@ -45,6 +48,16 @@ def model_url(name: str) -> str:
     return reverse("lab_model", args=[name])
 
 
+def _partner(name: str) -> str:
+    return str(Spec("causalplan", {"sca": name}))
+
+
+def lab_partners(visitor: str) -> list[tuple[str, str]]:
+    """The agent with each of this browser's latest models, such as the class's with an edge cut."""
+    models = CausalModel.listed_to(visitor).exclude(grid="").exclude(job__kind=Job.Kind.PAPER)
+    return [(_partner(name), title) for name, title in models.values_list("name", "title")[:LISTED]]
+
+
 def summary(classroom: Classroom) -> dict[str, Any] | None:
     """The latest model, for the desk. It is polled, so it leaves the model's own bytes in the database."""
     fields = "job__title", "job__status", "job__error", "job__model", "job__model__name"
@@ -54,7 +67,7 @@ def summary(classroom: Classroom) -> dict[str, Any] | None:
     title, status, error, model, name = found
     ready = {
         "url": name and model_url(name),
-        "partner": name and str(Spec("causalplan", {"sca": name})),
+        "partner": name and _partner(name),
         "shared": model is not None and model == classroom.shared_model_id,
     }
     return {"title": title, "status": status, "error": error} | ready

@@ -42,7 +42,7 @@ class Classroom(Rules):
     code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code, editable=False)
     created = models.DateTimeField(auto_now_add=True)
     locked = models.BooleanField(default=False, help_text="Nobody new can join.")
-    shares_leaderboard = models.BooleanField(default=True)
+    shares_leaderboard = models.BooleanField(default=False)
     shared_model = models.ForeignKey(CausalModel, models.SET_NULL, null=True, blank=True, related_name="+")
     # Raised by each change that students should see, so that most of their polls end after one query.
     version = models.PositiveIntegerField(default=1, editable=False)

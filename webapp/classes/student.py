@@ -11,11 +11,10 @@ from causal.errors import InputError
 from webapp.classes import limits, roster, rounds
 from webapp.classes.instructor import is_instructor, own_classes
 from webapp.classes.learning import model_url
-from webapp.classes.models import NICKNAME_LENGTH, Round, Student
+from webapp.classes.models import NICKNAME_LENGTH, Classroom, Round, Student
 from webapp.classes.pages import game_page
 from webapp.classes.scores import POINTS, standings
 from webapp.core.limits import OverQuota
-from webapp.core.models import CausalModel
 from webapp.core.visitors import visitor_of
 
 
@@ -91,7 +90,7 @@ def _news(student: Student) -> dict[str, Any]:
         for number, points, status in games
         if status != rounds.OPEN
     ]
-    model = CausalModel.objects.filter(pk=classroom.shared_model_id).values_list("name", flat=True).first()
+    model = Classroom.objects.values_list("shared_model__name", flat=True).filter(pk=classroom.pk).first()
     shown = classroom.shares_leaderboard and latest and not latest.running
     return {
         "version": classroom.version,

@@ -6,7 +6,8 @@ import { Wall } from "./wall.js";
 
 const form = byId("rules");
 const partner = form.elements.partner;
-const classModel = el("option", { "data-kitchens": "" }, "Class's model");
+const classModel = el("option", {}, "Class's model");
+const labModels = el("optgroup", { label: "CausalPlan with a model from the lab" });
 const wall = new Wall(byId("wall"), {
   score: showScores,
   remove: (id, nickname) => confirm(`Remove ${nickname}? Their games are deleted too.`) && act(`students/${id}/remove/`),
@@ -38,6 +39,7 @@ function hear(next) {
   [state, heardAt] = [next, performance.now()];
   wall.show(state.standings, state.round);
   showControls();
+  showLabModels();
   showModel();
   showScores();
   showClock();
@@ -52,6 +54,7 @@ function showControls() {
   const { round, standings, removed, learned } = state;
   const switches = { ...state, shares_model: learned?.shared };
   for (const box of document.querySelectorAll("[data-switch]")) box.checked = switches[box.dataset.switch];
+  byId("wall-hint").hidden = !round || !standings.length;
   byId("nobody").hidden = standings.length > 0;
   byId("end").hidden = !round?.running;
   Object.assign(byId("start"), { hidden: Boolean(round?.running), disabled: Boolean(starting) || !standings.length });
@@ -72,12 +75,23 @@ function showModel() {
   if (!learned?.partner) return;
   byId("graph").href = learned.url;
   classModel.value = learned.partner;
-  if (!classModel.isConnected) {
-    partner.append(classModel);
-    classModel.selected = partner.dataset.chosen.includes(":sca=");
-  }
+  if (!classModel.isConnected) partner.options[0].after(classModel);
   byId("adopt").disabled = classModel.selected;
   setText(byId("adopt"), classModel.selected ? "✓ Next partner" : "Make it the partner");
+}
+
+function choosePartner(chef) {
+  if ([...partner.options].some(({ value }) => value === chef)) partner.value = chef;
+}
+
+function showLabModels() {
+  const offered = state.lab_partners.filter(([chef]) => chef !== state.learned?.partner);
+  if (String(offered.map(([chef]) => chef)) === String([...labModels.children].map(({ value }) => value))) return;
+  const chosen = partner.selectedOptions[0];
+  labModels.replaceChildren(...offered.map(([value, title]) => el("option", { value }, title)));
+  if (offered.length) partner.append(labModels);
+  else labModels.remove();
+  if (!chosen.isConnected) choosePartner(chosen.value);
 }
 
 function showScores() {
@@ -103,9 +117,9 @@ function showClock() {
 
 /** A chef with no weights for the chosen kitchen cannot be picked. */
 function offerPartners() {
-  for (const option of partner.options) {
-    option.disabled = option !== classModel && !option.dataset.kitchens.split(" ").includes(form.elements.kitchen.value);
-    if (option.disabled && option.selected) partner.selectedIndex = 0;
+  for (const option of partner.querySelectorAll("[data-kitchens]")) {
+    option.disabled = !option.dataset.kitchens.split(" ").includes(form.elements.kitchen.value);
+    if (option.disabled && option.selected) choosePartner("causalplan");
   }
   showModel();
 }
@@ -120,7 +134,8 @@ form.onsubmit = async (event) => {
   showControls();
 };
 form.onchange = offerPartners;
-byId("end").onclick = () => act("end/");
+// It takes the place of Start, so the second half of a double click would end the round at once.
+byId("end").onclick = ({ detail }) => void (detail < 2 && act("end/"));
 byId("readmit").onclick = () => act("readmit/");
 byId("adopt").onclick = () => {
   classModel.selected = true;
@@ -134,6 +149,7 @@ for (const box of document.querySelectorAll("[data-switch]")) {
 copies(byId("copy"), () => byId("copy").dataset.link);
 
 hear(JSON.parse(byId("state").textContent));
+choosePartner(partner.dataset.chosen);
 offerPartners();
 setInterval(showClock, 200);
 poll(async () => {

@@ -11,6 +11,7 @@ from webapp.classes import urls
 from webapp.classes.models import Classroom, Game, Learning, Round, Student
 from webapp.core.models import CausalModel
 from webapp.core.store import keep_causal_model
+from webapp.core.visitors import visitor_of
 from webapp.lab.models import Job
 from webapp.rooms.models import Segment, StoredMatch
 from webapp.rooms.opening import open_room
@@ -67,6 +68,7 @@ def test_ones_own_class_is_no_door_to_anothers_students_or_games(classroom, play
     for listing in ("/classes/", "/admin/classes/classroom/"):
         assert "Mine" in other.get(listing).text
         assert classroom.title not in other.get(listing).text
+    assert "Mine" in other.get(f"/admin/classes/classroom/{own.split('/')[2]}/change/").text
     other.post(f"/admin/classes/classroom/{classroom.pk}/delete/", {"post": "yes"})
     assert Classroom.objects.count() == 2
 
@@ -144,13 +146,21 @@ def test_learning_takes_the_ended_games_of_the_last_kitchen_once(teacher, classr
 
 
 def test_students_get_the_model_and_the_leaderboard_only_while_they_are_shared(teacher, classroom, played):
-    assert news(played, classroom)["model"] is None
-    act(teacher, classroom, "switch", name="shares_model", on="true")
+    assert news(played, classroom)["model"] is news(played, classroom)["standings"] is None
+    for name in ("shares_model", "shares_leaderboard"):
+        act(teacher, classroom, "switch", name=name, on="true")
     assert news(played, classroom)["model"] == state(teacher, classroom)["learned"]["url"]
     assert [row["nickname"] for row in news(played, classroom)["standings"]] == ["Ada"]
     for name in ("shares_model", "shares_leaderboard"):
         act(teacher, classroom, "switch", name=name, on="false")
     assert news(played, classroom)["model"] is news(played, classroom)["standings"] is None
+
+
+def test_the_instructors_own_lab_models_are_offered_as_partners(teacher, classroom):
+    visitor = visitor_of(teacher.get("/classes/").wsgi_request)
+    own = keep_causal_model(b"", "Cut", "edit", classroom.kitchen, visitor=visitor)
+    keep_causal_model(b"", "Another's", "edit", classroom.kitchen, visitor="another")
+    assert state(teacher, classroom)["lab_partners"] == [[f"causalplan:sca={own.name}", "Cut"]]
 
 
 def test_nicknames_stay_text_in_the_spreadsheet_and_on_the_projector(teacher, classroom):

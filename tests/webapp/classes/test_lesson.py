@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.servers import until
 
 NICKNAMES = ["<b>x</b>", 'a"b', "=1+1"]
-SECONDS = "6"
+SECONDS = "8"
 # In Cramped Room, from the blue chef's start: three onions from the left and into the pot.
 COOKING = ["north", *["west", "interact", "east", "north", "interact", "west"] * 3]
 KEYS = {"north": "ArrowUp", "west": "ArrowLeft", "east": "ArrowRight", "interact": "Space"}
@@ -45,7 +45,7 @@ def fits_its_screen(page):
 
 
 def step(page):
-    return int(page.locator("#kitchen").get_attribute("data-step"))
+    return int(page.locator("#kitchen").get_attribute("data-step") or 0)
 
 
 def test_a_whole_lesson(site, new_page):
@@ -65,7 +65,8 @@ def test_a_whole_lesson(site, new_page):
     expect(teacher.locator("#wall li p span")).to_have_text(NICKNAMES)
 
     # Round 1 carries everyone into their kitchen.
-    button(teacher, "Start round 1").click()
+    teacher.get_by_label("Share the leaderboard").check()
+    button(teacher, "Start round 1").dblclick(delay=100)
     for page in students:
         expect(page.locator("body")).to_have_attribute("data-phase", "playing")
     assert fits_its_screen(phone) and not button(phone, "Pause").count()
@@ -109,7 +110,7 @@ def test_a_whole_lesson(site, new_page):
     teacher.get_by_role("link", name="Project <b>x</b>").click()
     expect(teacher.get_by_role("table", name="Who did what")).to_contain_text("<b>x</b>")
     expect(teacher.get_by_role("table", name="Score breakdown").locator("tbody tr").first).to_be_visible()
-    until(lambda: step(teacher) > 15)
+    until(lambda: step(teacher) > 15)  # a second of it is stored by then
     teacher.get_by_role("link", name="Back to the class").click()
     button(teacher, "End the round now").click()
     expect(phone.get_by_role("link", name="Replay round 2")).to_be_visible()

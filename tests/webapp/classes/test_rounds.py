@@ -42,7 +42,7 @@ def test_sleeping_phones_hold_up_neither_the_round_nor_the_leaderboard(teacher, 
     end_rounds_on_time()
     assert not state(teacher, classroom)["round"]["running"]
     assert whole > part > 0
-    assert [row["points"] for row in news(ada, classroom)["standings"]] == [whole, part, None, None]
+    assert [row["points"] for row in state(teacher, classroom)["standings"]] == [whole, part, None, None]
     # No score of a game that was cut short can reach a researcher's means.
     assert list(StoredMatch.objects.order_by("pk").values_list("score", "step")) == [(whole, 120), (None, 60)]
 

@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
                 ),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("locked", models.BooleanField(default=False, help_text="Nobody new can join.")),
-                ("shares_leaderboard", models.BooleanField(default=True)),
+                ("shares_leaderboard", models.BooleanField(default=False)),
                 ("version", models.PositiveIntegerField(default=1, editable=False)),
                 (
                     "instructor",
