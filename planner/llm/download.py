@@ -37,7 +37,7 @@ def fetch(name: str, check_size: Callable[[int], None], progress: Progress | Non
         return folder
     try:
         config = hub.try_to_load_from_cache(name, CONFIG)
-        if isinstance(config, str) and all(file.is_file() for file in weight_files(Path(config).parent)):
+        if isinstance(config, str) and _whole(Path(config).parent):
             return Path(config).parent
         return _download(name, check_size, progress or (lambda done, total: None))
     except ModelUnavailable:
@@ -51,19 +51,22 @@ def fetch(name: str, check_size: Callable[[int], None], progress: Progress | Non
     raise ModelUnavailable(f"The language model {name!r} cannot be had: {cause}.")
 
 
+def _whole(folder: Path) -> bool:
+    return any(folder.glob("tokenizer*")) and all(file.is_file() for file in weight_files(folder))
+
+
 def _download(name: str, check_size: Callable[[int], None], progress: Progress) -> Path:
-    info = hub.model_info(name, files_metadata=True, timeout=LISTING_SECONDS)
-    sizes = {
-        file.rfilename: file.size or 0
-        for file in info.siblings or ()
-        if "/" not in file.rfilename and any(fnmatch(file.rfilename, pattern) for pattern in NEEDED)
-    }
-    if CONFIG not in sizes or not (WEIGHTS in sizes or INDEX in sizes):
+    info = hub.model_info(name, timeout=LISTING_SECONDS)
+    listed = [file.rfilename for file in info.siblings or () if "/" not in file.rfilename]
+    files = [file for file in listed if any(fnmatch(file, pattern) for pattern in NEEDED)]
+    if CONFIG not in files or not (WEIGHTS in files or INDEX in files):
         raise ModelUnavailable(
             f"The language model {name!r} has no safetensors weights. Choose one that has."
         )
     if info.safetensors:
         check_size(info.safetensors.total)
+    # Mirrors of the hub leave the sizes out of their listings.
+    sizes = {file: hub.hf_hub_download(name, file, dry_run=True).file_size for file in files}
     done, total = 0, sum(sizes.values())
 
     class Reporter(tqdm):  # type: ignore[type-arg]

@@ -14,16 +14,17 @@ def sample_replies(
     model: Any, logits: torch.Tensor, cache: Any, sampling: Sampling, stops: set[int]
 ) -> list[tuple[Tokens, float]]:
     """Each reply's tokens and log-probability. `logits` (1, vocabulary) and `cache` are the prompt's."""
-    generator = torch.Generator().manual_seed(sampling.seed)
+    generator = torch.Generator(logits.device).manual_seed(sampling.seed)
     replies: list[Tokens] = [()] * sampling.count
     log_probs = [0.0] * sampling.count
     rows = dict.fromkeys(range(sampling.count), 0)  # each unfinished reply's row of the batch
     for length in range(1, sampling.tokens + 1):
-        log_p = logits.float().log_softmax(-1).cpu()
+        log_p = logits.float().log_softmax(-1)
         drawn = _draw(log_p, list(rows.values()), sampling, generator)
         branches: dict[tuple[int, int], int] = {}  # the next pass's rows, by row now and token
-        for (reply, row), token in zip(list(rows.items()), drawn, strict=True):
-            log_probs[reply] += float(log_p[row, token])
+        gains = log_p[list(rows.values()), drawn].tolist()
+        for (reply, row), token, gain in zip(list(rows.items()), drawn, gains, strict=True):
+            log_probs[reply] += gain
             if token in stops:
                 del rows[reply]
             else:

@@ -39,10 +39,12 @@ def test_a_download_takes_only_the_files_needed_and_reports_its_bytes(monkeypatc
         "pytorch_model.bin": 7,
         "x.py": 7,
     }
-    siblings = [SimpleNamespace(rfilename=name, size=size) for name, size in sizes.items()]
+    siblings = [SimpleNamespace(rfilename=name) for name in sizes]
     fetched, heard, checked = [], [], []
 
-    def fetch_file(name, file, tqdm_class):
+    def fetch_file(name, file, tqdm_class=None, dry_run=False):
+        if dry_run:
+            return SimpleNamespace(file_size=sizes[file])
         with tqdm_class(total=sizes[file], initial=0, name=file) as bar:
             bar.update(sizes[file] // 2)
         fetched.append(file)
