@@ -3,14 +3,12 @@
 from statistics import fmean
 from typing import Any
 
-import numpy as np
-
 from planner.match import pairings, play
+from webapp.experiments.intervals import estimate_of
 from webapp.lab.running import Run
 from webapp.work.remote import batch_models
 
 STEPS = 400
-DRAWS = 4000
 
 
 def measure_cost(run: Run) -> None:
@@ -30,11 +28,12 @@ def measure_cost(run: Run) -> None:
 
 
 def summary(pairs: list[list[int]]) -> dict[str, Any]:
-    """The second score minus the first, with a 95% bootstrap interval over the pairs."""
-    changes = np.array([after - before for before, after in pairs])
-    means = np.random.default_rng(0).choice(changes, (DRAWS, len(changes))).mean(1)
+    """The second score minus the first, with its 95% interval once there are two pairs."""
+    change = estimate_of(after - before for before, after in pairs)
+    if change.mean is None or change.margin is None:
+        return {}
     return {
         "means": [fmean(scores) for scores in zip(*pairs, strict=True)],
-        "change": float(changes.mean()),
-        "interval": np.quantile(means, [0.025, 0.975]).tolist(),
+        "change": change.mean,
+        "interval": [change.mean - change.margin, change.mean + change.margin],
     }

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import orjson
 from django.db import transaction
 
@@ -9,6 +10,7 @@ from causal.errors import InputError
 from causal.evidence import too_little_data
 from causal.learn import Progress, learn
 from causal.model import Model
+from causal.table import Table
 from planner.paper.buffer import learn_matrix
 from planner.paper.training import Training
 from webapp.core.models import CausalModel
@@ -28,14 +30,21 @@ TEACHER_ROWS = 1200
 
 
 def learn_model(run: Run) -> None:
-    job, found, curve = run.job, gather(run), []
-    table = found.table
+    job, found = run.job, gather(run)
+    table, guessing = found.table, _loss_of_guessing(found.table)
+    # Iteration, loss and open edges. The networks start at the base rates, with an edge from every fact seen.
+    curve = [(0, guessing, len(table.actions) * int(table.x.any(0).sum()))]
     run.tell(
-        "Learning", facts=table.facts, skills=table.actions, rows=len(table), warning=too_little_data(table)
+        "Learning",
+        facts=table.facts,
+        skills=table.actions,
+        rows=len(table),
+        warning=too_little_data(table),
+        guessing=guessing,
     )
 
     def show(at: Progress) -> None:
-        curve.append((at.iteration, round(at.loss, 4)))
+        curve.append((at.iteration, round(at.loss, 4), int((at.matrix > 0.5).sum())))
         run.tell(
             "Learning",
             done=at.iteration,
@@ -111,6 +120,12 @@ def resample_model(run: Run) -> None:
     with transaction.atomic():
         Study.objects.filter(model=row).update(report=orjson.dumps(report), resampled=True)
         run.row.delete()
+
+
+def _loss_of_guessing(table: Table) -> float:
+    """Eq. 2 for a model with no edges, which knows only how often each action is taken."""
+    rates = np.bincount(table.y) / len(table)
+    return float(sum(-p * np.log(p) for p in [*rates, *(1 - rates)] if p))
 
 
 def _stored(name: str) -> CausalModel:

@@ -72,8 +72,10 @@ def linked_match(query: QueryDict) -> StoredMatch | None:
 def example(query: QueryDict, model: str) -> dict[str, Any] | None:
     if not query.get("example"):
         return None
-    moments = stored_moments(model)
-    return moments[int(number(query, "example", 0, len(moments) - 1))]
+    moments = {str(index): moment for index, moment in enumerate(stored_moments(model))}
+    if (moment := moments.get(query.get("example", ""))) is None:
+        raise InputError("This model has no such example. Open one from its evidence.")
+    return moment
 
 
 def scene_of(query: QueryDict, kitchen: Kitchen, model: str) -> Scene:

@@ -44,8 +44,8 @@ def deciding(agent: Report) -> list[Step]:
         Step(
             "The kitchen becomes facts", "intervene", COOKING,
             f"The agent does not see pixels. It sees {len(agent['facts'])} yes/no facts, such as "
-            f"{_fact(decision.facts[0])}, and it chooses among {len(agent['skills'])} skills. It chooses again "
-            "whenever a fact changes.",
+            f"{_fact(decision.facts[0])}, and it chooses among {len(agent['skills'])} skills. It chooses "
+            "again whenever a fact changes.",
             "Change what the chefs hold and what is in the pot, and watch which facts light up.",
             "What did it choose in the scene that this step began with?",
             doing, _other_skills(decision.skill),
@@ -53,8 +53,8 @@ def deciding(agent: Report) -> list[Step]:
         ),
         Step(
             "A verifier rules out the impossible", "intervene", {**COOKING, "me": "onion", "you": "nothing"},
-            "Before any score counts, a verifier strikes out the skills that cannot be done now, and says why. "
-            "It has no opinion on what is wise: that is for the two models.",
+            "Before any score counts, a verifier strikes out the skills that cannot be done now, and says "
+            "why. It has no opinion on what is wise: that is for the two models.",
             "Read the reasons in the score breakdown. Then empty the pot, and see which skill comes back.",
             "The pot is cooking. Why can the agent not put its onion in?",
             "No pot has room", ("The causal score is too low", "The language model forbids it"),
@@ -72,9 +72,9 @@ def deciding(agent: Report) -> list[Step]:
         ),
         Step(
             "Every score has its causes", "intervene", COOKING,
-            "Under the breakdown, the chosen skill's causal score is split into a base rate and a share for "
-            "each cause. They add up exactly, and the agent's sentence quotes the largest. A fact that is false "
-            "can have a share too.",
+            "Under the breakdown, the chosen skill's causal score is split into a base rate and a share "
+            "for each cause. They add up exactly, and the agent's sentence quotes the largest. A fact that "
+            "is false can have a share too.",
             "Point at a share to light its fact in the kitchen. Click another skill to see its causes.",
             f"What adds the most to the score of {doing}?",
             clauses[0], tuple(dict.fromkeys(clauses))[1:3],
@@ -91,8 +91,9 @@ def deciding(agent: Report) -> list[Step]:
         ),
         Step(
             "All of its habits at once", "explore", {"model": AGENT.name, "threshold": 0.1},
-            "One decision uses a few edges. The matrix and the graph show them all: blue makes a skill likelier "
-            "and orange less likely. They are the habits of the chef that taught it, not laws of the kitchen.",
+            "One decision uses a few edges. The matrix and the graph show them all: blue makes a skill "
+            "likelier and orange less likely. They are the habits of the chef that taught it, not laws of "
+            "the kitchen.",
             "Raise the threshold until one edge is left. Afterwards, play a game from the lobby and watch "
             "this matrix light up.",
             "Which skill does the strongest edge lead to?",
@@ -111,6 +112,7 @@ def confounding(agent: Report, people: Report) -> list[Step]:
     bystanders = [other for other in agent["facts"] if other not in (fact, *agent["parents"][skill])]
     real = _cell(agent, via, skill, "strength")
     edge = _direct(agent)[0]
+    cause, effect = edge["cause"], edge["effect"]
     steps = [
         Step(
             "A tempting correlation", "explore", picked,
@@ -123,17 +125,20 @@ def confounding(agent: Report, people: Report) -> list[Step]:
         ),
         Step(
             "Doing is another question", "explore", picked,
-            "Now take every situation in the data, set that one fact by hand, leave the rest alone, and ask the "
-            "model. That is doing: P(skill | do(fact)). The gap between true and false is the edge's strength.",
+            "Now take every situation in the data, set that one fact by hand, leave the rest alone, and "
+            "ask the model. That is doing: P(skill | do(fact)). The gap between true and false is the "
+            "edge's strength.",
             "Compare the Seeing bars with the Doing bars. Then click a thick edge, and compare again.",
-            f"Seeing {_fact(fact)} goes with a change of {cell['association']:+.2f}. What does setting it change?",
+            f"Seeing {_fact(fact)} goes with a change of {cell['association']:+.2f}. What does setting it "
+            "change?",
             f"{strength:+.2f}", (f"{cell['association']:+.2f}", f"{-cell['association']:+.2f}"),
             "The correlation is real, but this fact is not what the chef acts on.",
         ),
         Step(
             "Find the real cause", "explore", picked,
-            "When a fact predicts a skill without causing it, look for a confounder: something that goes with "
-            "the fact and does cause the skill. Once the learner knows that, the first fact tells it nothing more.",
+            "When a fact predicts a skill without causing it, look for a confounder: something that goes "
+            "with the fact and does cause the skill. Once the learner knows that, the first fact tells it "
+            "nothing more.",
             f"Point at {_skill(skill)} in the graph to see its causes, and click each one.",
             f"Which of these is a cause of {_skill(skill)}?",
             _fact(via), tuple(_fact(other) for other in bystanders[len(bystanders) // 2 :: 4][:2]),
@@ -143,16 +148,19 @@ def confounding(agent: Report, people: Report) -> list[Step]:
             "Run the experiment", "intervene", {"model": AGENT.name, **_example(fact, skill)},
             f"Here is a moment when {_fact(fact)} held. An experiment changes one thing and keeps the rest, "
             "which is what breaks the tie between a fact and its confounder.",
-            f"Flip {_chip(fact)} and watch the causal score of {_skill(skill)}. Undo it, and flip {_chip(via)}.",
+            f"Flip {_chip(fact)} and watch the causal score of {_skill(skill)}. Undo it, and flip "
+            f"{_chip(via)}.",
             "Which flip moves that score more?",
             _fact(via), (_fact(fact), "Both move it as much"),
             "Only a cause moves its effect when you set it by hand.",
         ),
         Step(
-            "Cut an edge", "intervene", {"model": AGENT.name, **_example(edge["cause"], edge["effect"]), "effect": edge["effect"]},
-            "You can also intervene on the mechanism. Cutting an edge makes a skill blind to a fact. Whether that "
-            "matters to the score is a causal question too, and paired matches answer it.",
-            f"Under “Cut or scale an edge”, cut {_fact(edge['cause'])}, save the model, and measure what it costs.",
+            "Cut an edge", "intervene",
+            {"model": AGENT.name, **_example(cause, effect), "effect": effect},
+            "You can also intervene on the mechanism. Cutting an edge makes a skill blind to a fact. "
+            "Whether that matters to the score is a causal question too, and paired matches answer it.",
+            f"Under “Cut or scale an edge”, cut {_fact(edge['cause'])}, save the model, and measure what it "
+            "costs.",
             "Why does each pair of matches share its partner, seat and seed?",
             "So that only the model differs", ("To make the matches faster", "To raise the scores"),
             "It is a controlled experiment: nothing else can explain a difference.",
@@ -160,9 +168,9 @@ def confounding(agent: Report, people: Report) -> list[Step]:
     ]  # fmt: skip
     for pair in people["twins"][:1]:
         first, second = pair["first"], pair["second"]
-        effect = next((edge["effect"] for edge in people["edges"] if edge["cause"] == first), skill)
+        led = next((edge["effect"] for edge in people["edges"] if edge["cause"] == first), skill)
         steps.append(Step(
-            "When the data cannot say", "explore", {"model": PEOPLE.name, "fact": first, "skill": effect},
+            "When the data cannot say", "explore", {"model": PEOPLE.name, "fact": first, "skill": led},
             f"This model is of real people. In their games, {_fact(first)} and {_fact(second)} all but never "
             "came apart. Such twins are marked ≈: the learner gives the edge to one, but it could be either.",
             "Find the ≈ marks, and read “What the data cannot tell” at the foot of the page.",
@@ -180,17 +188,18 @@ def shaping(people: Report, expert: Report) -> list[Step]:
     return [
         Step(
             "Too little data", "learn", {**order, "rows": 100},
-            "The learner starts with every edge possible and keeps those that earn their place. Here it gets only "
-            "the first 100 decisions of the recorded human games.",
+            "The learner starts with every edge possible and keeps those that earn their place. Here it "
+            "gets only the first 100 decisions of the recorded human games.",
             "Press Learn. Look at how pale the heatmap stays, and count the edges.",
             "With so few decisions, what does a missing edge mean?",
-            "Too little evidence either way", ("That the fact has no effect", "That the chefs made a mistake"),
+            "Too little evidence either way", ("The fact has no effect", "The chefs made a mistake"),
             f"Under {ENOUGH_ROWS} decisions, the lab says so beside the graph.",
         ),
         Step(
             "More data", "learn", {**order, "rows": ""},
-            f"Now give it all {people['rows']:,} decisions. The loss is how surprised the model is by what people "
-            "did. It falls, but not to zero: in the same situation, people do not always do the same thing.",
+            f"Now give it all {people['rows']:,} decisions. The loss is how surprised the model is by what "
+            "people did. It falls, but not to zero: in the same situation, people do not always do the "
+            "same thing.",
             "Press Learn. Then try 500 and 2,000 decisions, and see which edges come first.",
             "Which edges need the most data?",
             "Weak ones, and those of rare skills", ("The strongest ones", "All need the same"),
@@ -198,8 +207,8 @@ def shaping(people: Report, expert: Report) -> list[Step]:
         ),
         Step(
             "The price of an edge", "learn", {**order, "rows": 2000, "sparsity": 10},
-            "Sparsity is what the learner charges for each edge. It is your assumption, not the data's: the same "
-            "games give another graph at another price.",
+            "Sparsity is what the learner charges for each edge. It is your assumption, not the data's: "
+            "the same games give another graph at another price.",
             "Learn at × 10, and then at × 0.1.",
             "What is the risk of a very low price?",
             "Edges that are only chance", ("Missing the strong edges", "There is none"),
@@ -208,8 +217,8 @@ def shaping(people: Report, expert: Report) -> list[Step]:
         Step(
             "Would it come out the same again?", "explore",
             {"model": PEOPLE.name, "fact": weakest["cause"], "skill": weakest["effect"], "threshold": 0},
-            "Other games would have given a slightly different graph. To see how different, the lab learns again "
-            "from random halves of the data, and counts how often each edge comes back.",
+            "Other games would have given a slightly different graph. To see how different, the lab learns "
+            "again from random halves of the data, and counts how often each edge comes back.",
             "This is the weakest edge. Read “How sure?” for it, and then for the thickest.",
             "An edge is kept in 25% of the resamples. How should you report it?",
             "As doubtful", ("As certain, since it is in the graph", "As a negative effect"),
@@ -217,10 +226,11 @@ def shaping(people: Report, expert: Report) -> list[Step]:
         ),
         Step(
             "Who played matters", "compare", {"a": EXPERT.name, "b": PEOPLE.name},
-            f"A is learned from {expert['rows']:,} decisions of the scripted expert, and B from people, in the same "
-            "kitchen with the same facts. A graph of behaviour describes those who played.",
+            f"A is learned from {expert['rows']:,} decisions of the scripted expert, and B from people, in "
+            "the same kitchen with the same facts. A graph of behaviour describes those who played.",
             "Switch between A, B and B − A. Afterwards, play a game and learn a graph of yourself.",
-            f"They differ most on {_fact(change.cause)} → {_skill(change.effect)}. For whom is that strength higher?",
+            f"They differ most on {_fact(change.cause)} → {_skill(change.effect)}. For whom is that "
+            "strength higher?",
             *(("People", ("The expert",)) if change.change > 0 else ("The expert", ("People",))),
             f"B − A is {change.change:+.2f}. Neither graph is wrong: they are of different chefs.",
         ),
@@ -237,7 +247,7 @@ def _example(fact: str, skill: str) -> dict[str, int]:
 
 
 def _clarity(report: Report, case: dict[str, Any]) -> tuple[bool, bool, float]:
-    """Best is a fact with no effect at all that is no mere echo of the last skill, with a known confounder."""
+    """Best is a fact with no effect and a known confounder, and that does not just echo the last skill."""
     fact, skill = case["fact"], case["skill"]
     idle = _cell(report, fact, skill, "strength") == 0
     return idle and bool(case["via"]), fact not in SKILL_WORDS, _cell(report, fact, skill)["association"]

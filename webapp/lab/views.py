@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from planner.chefs.bc import has_proxies
 from planner.facts import FACTS
 from planner.kitchen.layout import KITCHENS
 from planner.match import PERSON
@@ -109,22 +110,24 @@ def intervene(request: HttpRequest, guide: Guide = None) -> HttpResponse:
 def compare(request: HttpRequest, guide: Guide = None) -> HttpResponse:
     query, visitor = _query(request, guide), visitor_of(request)
     second = shelf.find(query.get("b") or PEOPLE.name, visitor)
-    first = shelf.find(query["a"], visitor) if query.get("a") else _baseline(second, EXPERT)
+    first = EXPERT if second == PEOPLE else _baseline(second)
+    if name := query.get("a"):
+        first = shelf.find(name, visitor)
     setup = {"models": [first.json(), second.json()]}
     return page(
         request, "compare", setup, guide, model=second, first=first, offer=_offer(request, first, second)
     )
 
 
-def _baseline(entry: shelf.Entry, otherwise: shelf.Entry) -> shelf.Entry:
+def _baseline(entry: shelf.Entry) -> shelf.Entry:
     """What a model is first held against: the one that it was edited from, or its kitchen's."""
     edit = Job.objects.filter(model__name=entry.name, kind=Job.Kind.EDIT).defer("upload").first()
     if edit and edit.parent:
         return shelf.stored_entry(edit.parent)
     if entry.kitchen is None:
-        return otherwise
-    source = "expert" if entry.stock == PERSON else PERSON if entry.stock == shelf.TEACHER else shelf.TEACHER
-    return shelf.stock_entry(entry.kitchen, source if entry.kitchen in KITCHENS.values() else shelf.TEACHER)
+        return entry
+    recorded = entry.stock == shelf.TEACHER and entry.kitchen in KITCHENS.values()
+    return shelf.stock_entry(entry.kitchen, PERSON if recorded else shelf.TEACHER)
 
 
 @never_cache
@@ -169,10 +172,11 @@ def cost(request: HttpRequest, name: str, job: Job | None = None) -> HttpRespons
     if request.method == "POST":
         return redirect(forms.start_cost(request, entry))
     kitchen = forms.kitchen_of(entry)
-    against = _baseline(entry, AGENT) if not entry.stock else shelf.stock_entry(kitchen, shelf.TEACHER)
+    against = _baseline(entry)
     chefs = [chef for chef in chef_choices({"here": kitchen}) if chef["kitchens"]]
-    asked = job.order if job else {"against": against.name, "partner": "expert", "pairs": 20, "llm": True}
-    setup = {"job": job and data.job_status(job), "titles": asked.get("titles")}
+    partner = "bc" if has_proxies(kitchen) else "expert"
+    asked = job.order if job else {"against": against.name, "partner": partner, "pairs": 20, "llm": True}
+    setup = {"job": job and data.job_status(job), "titles": asked.get("titles"), "name": name}
     context = {"model": entry, "offer": _offer(request, against), "chefs": chefs, "asked": asked, "job": job}
     return page(request, "cost", setup, quota=limits.BATCHES, **context)
 

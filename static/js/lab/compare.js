@@ -55,7 +55,7 @@ async function start() {
   const warnings = report.sides.map(({ warning }, index) => warning && `${"AB"[index]}: ${warning}`);
   if (report.mixed) warnings.push("One of these is by the paper's method, whose strength is its edge probability and is never negative. Compare where the edges are, not their sizes.");
   note(byId("warning"), warnings.filter(Boolean).join(" "));
-  const lone = report.only.map((facts, index) => (facts.length ? ` Only ${"AB"[index]} has ${count(facts.length, "fact")}, which count as 0 in the other.` : ""));
+  const lone = report.only.map((facts, index) => (facts.length ? ` ${"BA"[index]} lacks ${count(facts.length, "fact")} of ${"AB"[index]}, whose strengths count as 0.` : ""));
   setText(byId("agreement"), `${percent(report.jaccard)} of the edges in either graph are in both. A learned from ${count(report.sides[0].rows, "decision")}, and B from ${report.sides[1].rows.toLocaleString("en")}.${lone.join("")}`);
   draw();
   listChanges();

@@ -1,13 +1,13 @@
 // A batch of paired matches, as it is played.
 import { byId, setText, svg } from "../dom.js";
 import { bar } from "./evidence.js";
-import { complain, count, follow, setup, showProgress } from "./page.js";
+import { complain, count, follow, settled, setup, showProgress } from "./page.js";
 
 const points = (value) => `${value < 0 ? "−" : value > 0 ? "+" : ""}${Math.abs(value).toFixed(1)}`;
 
 function drawSpread(pairs, change, interval) {
   const changes = pairs.map(([before, after]) => after - before);
-  const reach = 20 * Math.ceil(Math.max(40, ...changes.map(Math.abs)) / 20);
+  const reach = 20 * Math.ceil(Math.max(40, ...[...changes, ...interval].map(Math.abs)) / 20);
   const [width, foot] = [640, 150];
   const x = (value) => width / 2 + (value / reach) * (width / 2 - 40);
   const seen = new Map();
@@ -29,13 +29,20 @@ function show(status) {
   showProgress(byId("bar"), status);
   if (status.error) complain(new Error(status.error));
   setText(byId("stage"), status.error ? "The matches were stopped" : pairs ? `Played ${pairs.length} of ${total} pairs…` : `${status.stage}…`);
-  if (!pairs) return;
+  if (!interval) return;
   byId("means").replaceChildren(...means.map((mean, index) => bar(setup.titles[index], mean / Math.max(...means, 1), `${mean.toFixed(1)} points`, index ? "" : "seeing")));
   byId("spread").replaceChildren(drawSpread(pairs, change, interval));
   if (status.status !== "done") return;
   const sure = interval[0] > 0 || interval[1] < 0;
   setText(byId("stage"), sure ? `It ${change < 0 ? "costs" : "gains"} ${Math.abs(change).toFixed(1)} points a match` : "No clear difference");
-  setText(byId("detail"), `The mean change over ${count(pairs.length, "pair")} is ${points(change)}, with a 95% interval from ${points(interval[0])} to ${points(interval[1])}. A soup is 20 points.`);
+  setText(byId("detail"), `The mean change over ${count(pairs.length, "pair")} is ${points(change)}, with a 95% interval from ${points(interval[0])} to ${points(interval[1])}. A soup is 20 points.` +
+    (interval[0] === interval[1] ? " Every pair came out alike; a partner who varies, such as the human proxy, is a harder test." : ""));
 }
 
+// A stock model is learned when it is first asked for.
+byId("order").onsubmit = (event) => {
+  event.preventDefault();
+  const names = [event.target.elements.against.value, setup.name];
+  Promise.all(names.map((name) => settled(`/lab/models/${name}/report.json`))).then(() => event.target.submit(), complain);
+};
 if (setup.job) follow(setup.job, show, 400).catch(complain);

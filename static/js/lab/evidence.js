@@ -33,7 +33,7 @@ export function contrast(report, fact, skill) {
 /** Why seeing and doing differ, if this is one of the report's cases. */
 export function confounding(report, fact, skill) {
   const { via, via_rates: rates } = report.confounded.find((one) => one.fact === fact && one.skill === skill) ?? {};
-  return via ? `It goes with a cause of this skill: ${quoted(via)} holds in ${percent(rates[0])} of the decisions with it, and ${percent(rates[1])} of those without.` : "";
+  return via ? `The fact goes with a cause of this skill: ${quoted(via)} holds in ${percent(rates[0])} of the decisions with it, and ${percent(rates[1])} of those without.` : "";
 }
 
 function verdict(report, fact, skill) {
@@ -103,7 +103,7 @@ export class Evidence {
     }
     link.className = "stage";
     link.style.aspectRatio = this.#model.rows[0].length / this.#model.rows.length;
-    const kitchen = new KitchenView(link.appendChild(el("canvas")), this.#model.rows, { labels: seat ? ["", "I"] : ["I"], cookTicks: setup.words.cook_ticks });
+    const kitchen = new KitchenView(link.appendChild(el("canvas")), this.#model.rows, { labels: seat ? ["", "Me"] : ["Me"], cookTicks: setup.words.cook_ticks });
     kitchen.strideMs = STRIDE_MS;
     kitchen.light(words.fact(fact).where, seat);
     let timer;

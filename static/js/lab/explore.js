@@ -17,8 +17,7 @@ const pair = new Pair({
   hint: "Each row is a skill and each column a fact. Point at a cell or an edge, and click it for its evidence.",
   describe: (a, j) => `${edgeWords(report.facts[j], report.skills[a])}: strength ${signed(report.strength[a][j])}, edge probability ${fixed(report.probability[a][j])}`,
   onPick(fact, skill) {
-    remember({ fact, skill });
-    pick(fact, skill);
+    choose(fact, skill);
     byId("evidence").scrollIntoView({ block: "nearest", behavior: "smooth" });
   },
 });
@@ -32,10 +31,9 @@ function draw() {
   const [kind, least, indirect] = [measure(), threshold(), byId("indirect").checked];
   const edges = report.edges.filter((edge) => (indirect || !edge.through.length) && Math.abs(edge[kind]) >= least)
     .map((edge) => ({ ...edge, value: Math.abs(edge[kind]) * Math.sign(edge.strength), faint: edge.through.length > 0 || edge.probability < 0.75 }));
-  const twins = new Set(report.twins.flatMap(({ first, second }) => [first, second]));
   const empty = report.edges.length ? "no edge passes the threshold. Lower it." : "the data gave no edges. Learn from more of it, or with less sparsity.";
-  pair.draw({ ...report, values: report[kind], measure: kind, threshold: least, edges, twins, empty, title: model.title, legend: LEGENDS[kind] });
-  byId("twin-key").hidden = !twins.size;
+  pair.draw({ ...report, values: report[kind], measure: kind, threshold: least, edges, empty, title: model.title, legend: LEGENDS[kind] });
+  byId("twin-key").hidden = !report.twins.length;
   for (const link of document.querySelectorAll("[data-export]")) link.search = new URLSearchParams({ measure: kind, threshold: least, indirect: Number(indirect) });
 }
 
@@ -43,6 +41,11 @@ function pick(fact, skill) {
   picked = [fact, skill];
   pair.pick(fact, skill);
   evidence.show(report, fact, skill, resampling);
+}
+
+function choose(fact, skill) {
+  remember({ fact, skill });
+  pick(fact, skill);
 }
 
 function describeModel() {
@@ -70,10 +73,7 @@ async function start() {
     remember({ indirect: target.checked ? 1 : null });
     draw();
   };
-  evidence = new Evidence(byId("evidence"), model, report, (fact, skill) => {
-    remember({ fact, skill });
-    pick(fact, skill);
-  });
+  evidence = new Evidence(byId("evidence"), model, report, choose);
   describeModel();
   draw();
   offerFigures(pair);

@@ -5,10 +5,12 @@ import { edgeWords, factWords, words } from "./page.js";
 
 export const PAINT = { ink: "#2a2118", muted: "#6d6153", wash: "#f3ede3", line: "#e4dacb", raises: "#1767b5", lowers: "#d4620a" };
 export const FONT = 13;
-const MAX_EDGES = 400;
+export const MAX_EDGES = 400;
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `${FONT}px system-ui, sans-serif`;
 export const measure = (text) => ruler.measureText(text).width;
+
+export const twinned = ({ twins = [] }) => new Set(twins.flatMap(({ first, second }) => [first, second]));
 
 export function fit(text, width) {
   if (measure(text) <= width) return text;
@@ -16,6 +18,21 @@ export function fit(text, width) {
   while (letters.length > 1 && measure(`${letters.join("")}…`) > width) letters.pop();
   return `${letters.join("")}…`;
 }
+
+/** The first wording that fits, on one line or, if allowed, two. Failing that, the last one cut short. */
+function lines(wordings, width, two) {
+  for (const text of wordings) {
+    const parts = text.split(" ");
+    const breaks = two ? parts.slice(1).map((_, at) => [parts.slice(0, at + 1).join(" "), parts.slice(at + 1).join(" ")]) : [];
+    const widest = (option) => Math.max(...option.map(measure));
+    const found = [[text], ...breaks.sort((a, b) => widest(a) - widest(b))].find((option) => widest(option) <= width);
+    if (found) return found;
+  }
+  return [fit(wordings.at(-1), width)];
+}
+
+const label = (rows, x, y, anchor) => svg("text", { "text-anchor": anchor, fill: PAINT.ink },
+  rows.map((row, index) => svg("tspan", { x, y: y + 4.5 + 13 * (index - (rows.length - 1) / 2) }, row)));
 
 /** Each fact stands near the skills that it acts on, so that few edges cross. */
 function arranged(edges, skills) {
@@ -30,24 +47,25 @@ function arranged(edges, skills) {
 }
 
 /** `edges` have `cause`, `effect`, a signed `value` and perhaps `faint`. Lengths are in a 13-pixel font's pixels. */
-export function drawGraph({ edges: all, skills: order, twins = new Set() }, width, room) {
-  const edges = all.slice(0, MAX_EDGES);
-  const skills = order.filter((skill) => edges.some(({ effect }) => effect === skill));
+export function drawGraph(shown, width, room) {
+  const [edges, twins] = [shown.edges.slice(0, MAX_EDGES), twinned(shown)];
+  const skills = shown.skills.filter((skill) => edges.some(({ effect }) => effect === skill));
   const facts = arranged(edges, skills);
-  const height = Math.max(facts.length * 19, skills.length * 32, Math.min(room, Math.max(facts.length, skills.length) * 54));
+  const height = Math.max(facts.length * 19, skills.length * 42, Math.min(room, Math.max(facts.length, skills.length) * 54));
+  const roomy = height / facts.length >= 29;
   const labels = new Map(facts.map((fact) => {
     const { topic, short } = words.fact(fact);
-    const full = (twins.has(fact) ? "≈ " : "") + factWords(fact);
-    const brief = topic ? `${twins.has(fact) ? "≈ " : ""}${topic}: ${short}` : full;
-    return [fact, fit(measure(full) > width * 0.4 ? brief : full, width * 0.4)];
+    const mark = twins.has(fact) ? "≈ " : "";
+    return [fact, lines([mark + factWords(fact), ...(topic ? [`${mark}${topic}: ${short}`] : [])], width * 0.34, roomy)];
   }));
-  const left = Math.max(...[...labels.values()].map(measure)) + 16;
-  const box = Math.min(Math.max(...skills.map((skill) => measure(words.skill(skill)))) + 18, width * 0.36);
+  const titles = new Map(skills.map((skill) => [skill, lines([words.skill(skill)], Math.max(width * 0.22, 96), true)]));
+  const widest = (texts) => Math.max(...[...texts.values()].flat().map(measure));
+  const [left, box] = [widest(labels) + 14, widest(titles) + 17];
   const right = width - box - 1;
   const y = (names, name) => ((names.indexOf(name) + 0.5) * height) / names.length;
   const arriving = new Map(skills.map((skill) =>
     [skill, edges.filter(({ effect }) => effect === skill).sort((a, b) => y(facts, a.cause) - y(facts, b.cause))]));
-  const tall = (skill) => Math.min(Math.max(26, arriving.get(skill).length * 10 + 4), height / skills.length - 5);
+  const tall = (skill) => Math.min(Math.max(12 + 14 * titles.get(skill).length, arriving.get(skill).length * 10 + 4), height / skills.length - 3);
 
   const links = edges.toReversed().map((edge) => {
     const { cause, effect, value, faint } = edge;
@@ -69,12 +87,12 @@ export function drawGraph({ edges: all, skills: order, twins = new Set() }, widt
     links,
     facts.map((fact) => svg("g", { class: "node", "data-fact": fact },
       svg("title", {}, `${factWords(fact)} (${fact})`),
-      svg("text", { x: left - 10, y: y(facts, fact), dy: "0.35em", "text-anchor": "end", fill: PAINT.ink }, labels.get(fact)),
+      label(labels.get(fact), left - 10, y(facts, fact), "end"),
       svg("circle", { cx: left, cy: y(facts, fact), r: 4, fill: "#fff", stroke: PAINT.muted, "stroke-width": 1.5 }))),
     skills.map((skill) => svg("g", { class: "node", "data-skill": skill },
       svg("title", {}, skill),
       svg("rect", { x: right, y: y(skills, skill) - tall(skill) / 2, width: box, height: tall(skill), rx: 7, fill: PAINT.wash, stroke: PAINT.line }),
-      svg("text", { x: right + 8, y: y(skills, skill), dy: "0.35em", fill: PAINT.ink }, fit(words.skill(skill), box - 12)))));
+      label(titles.get(skill), right + 8, y(skills, skill), "start"))));
 }
 
 export class Graph {

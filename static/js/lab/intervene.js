@@ -55,7 +55,7 @@ function show(answer) {
 
 function showScene({ rows, frame, controls, after, played }) {
   if (!kitchen) {
-    kitchen = new KitchenView(byId("kitchen"), rows, { labels: after.seat ? ["You", "I"] : ["I", "You"], cookTicks: setup.words.cook_ticks });
+    kitchen = new KitchenView(byId("kitchen"), rows, { labels: after.seat ? ["You", "Me"] : ["Me", "You"], cookTicks: setup.words.cook_ticks });
     const field = (name, label, choices) => el("label", {}, label, el("select", { name }, Object.entries(choices).map(([value, text]) => el("option", { value }, text))));
     byId("arrange").append(field("me", "I hold", ITEMS), field("you", "You hold", ITEMS),
       ...controls.pots.map((_, index) => field(`pot${index}`, controls.pots.length > 1 ? `Pot ${index + 1}` : "The pot", POTS)), field("counter", "On a counter", ITEMS));

@@ -27,30 +27,33 @@ function showForm() {
   }
 }
 
-function drawCurve(curve = [], total = 1) {
-  const [width, height, left, foot] = [300, 116, 34, 96];
-  const top = Math.max(0.01, ...curve.map(([, loss]) => loss));
-  const points = curve.map(([iteration, loss]) => [left + ((width - left - 6) * iteration) / total, foot - ((foot - 22) * loss) / top]);
-  const text = (x, y, anchor, content) => svg("text", { x, y, "text-anchor": anchor }, content);
-  const last = points.at(-1);
-  byId("curve").replaceChildren(svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Training loss" },
-    svg("path", { class: "axis", d: `M${left},18 V${foot} H${width}` }),
-    text(left, 11, "start", last ? `Loss ${curve.at(-1)[1].toFixed(3)}` : "Loss"), text(left - 5, foot + 3, "end", "0"),
-    last && [
-      text(left - 5, 26, "end", top.toFixed(2)), text(width, height - 5, "end", count(total, "iteration")),
-      svg("polygon", { points: `${points[0][0]},${foot} ${points.join(" ")} ${last[0]},${foot}` }),
-      svg("polyline", { points: points.join(" ") }), svg("circle", { cx: last[0], cy: last[1], r: 3 }),
+/** The loss from where it would be with no facts, and the edges that are still open, each on its own scale. */
+function drawCurve({ curve = [], total = 1, guessing, facts, skills } = {}) {
+  const [width, head, foot] = [300, 24, 100];
+  const text = (x, y, anchor, content, kind) => svg("text", { x, y, "text-anchor": anchor, class: kind }, content);
+  const series = (column, top, kind) => {
+    const points = curve.map((point) => [2 + ((width - 6) * point[0]) / total, foot - (foot - head) * Math.min(point[column] / top, 1)]);
+    return svg("g", { class: kind }, svg("polyline", { points: points.join(" ") }), svg("circle", { cx: points.at(-1)[0], cy: points.at(-1)[1], r: 3 }));
+  };
+  const [, loss, open] = curve.at(-1) ?? [];
+  byId("curve").replaceChildren(svg("svg", { viewBox: `0 0 ${width} 118`, role: "img", "aria-label": "Training loss and open edges" },
+    svg("path", { class: "axis", d: `M1,${head - 4} V${foot} H${width}` }),
+    text(0, 11, "start", `● Loss ${loss?.toFixed(3) ?? ""}`, "loss"), text(width, 11, "end", `Open edges ${open ?? ""} ┄`, "raises"),
+    curve.length > 0 && [
+      svg("path", { class: "axis", "stroke-dasharray": "2 3", d: `M1,${head} H${width}` }),
+      text(width, head + 12, "end", `loss with no facts: ${fixed(guessing)}`), text(width, 114, "end", count(total, "iteration")),
+      series(2, facts.length * skills.length, "raises"), series(1, guessing || 1, "loss"),
     ]));
 }
 
 function showStatus(status) {
-  const { facts, skills, probability, rows, curve } = status;
+  const { facts, skills, probability, rows } = status;
   showProgress(byId("bar"), status);
   setText(byId("stage"), status.error ? "That did not work" : `${status.stage}…`);
   setText(byId("detail"), rows ? `${count(rows, "decision")}, ${count(facts.length, "fact")}, ${count(skills.length, "skill")}.` : "");
   if (byId("title")) setText(byId("title"), status.title);
   note(byId("warning"), status.warning);
-  drawCurve(curve, status.total);
+  drawCurve(status);
   if (probability) pair.draw({ facts, skills, values: probability, measure: "probability" });
 }
 

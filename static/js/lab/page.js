@@ -22,7 +22,7 @@ export function remember(values) {
   }
   // Browsers refuse a flood of changes to the address, which a slider would make.
   clearTimeout(writing);
-  writing = setTimeout(() => history.replaceState(null, "", `?${query}`), 150);
+  writing = setTimeout(() => history.replaceState(null, "", `?${query}${location.hash}`), 150);
 }
 
 export function note(node, text) {

@@ -1,7 +1,7 @@
 // The heatmap and the graph of one matrix, linked by the pointer.
 import { byId, el, setText } from "../dom.js";
 import { Matrix } from "../matrix.js";
-import { Graph } from "./graph.js";
+import { Graph, MAX_EDGES, twinned } from "./graph.js";
 import { count, factWords, query, remember, words } from "./page.js";
 
 export class Pair {
@@ -20,7 +20,8 @@ export class Pair {
   /** `values` has a row for each of `skills`. Without `edges`, the graph stays as it is. */
   draw(shown) {
     this.shown = shown;
-    const { facts, skills, values, measure, threshold = 0, twins = new Set(), edges, caption } = shown;
+    const { facts, skills, values, measure, threshold = 0, edges, caption } = shown;
+    const twins = twinned(shown);
     this.#matrix.draw({ facts, skills, [measure]: values }, measure, caption);
     const table = byId("matrix");
     [...table.tBodies[0].rows].forEach((row, a) =>
@@ -30,7 +31,7 @@ export class Pair {
     byId("scale").replaceChildren(ends[0], el("i", { class: measure }), ends[1]);
     if (edges) {
       this.#graph.draw(shown);
-      setText(byId("count"), edges.length ? count(edges.length, "edge") : "");
+      setText(byId("count"), `${edges.length > MAX_EDGES ? `the strongest ${MAX_EDGES} of ` : ""}${edges.length ? count(edges.length, "edge") : ""}`);
     }
     this.pick(...this.#picked);
     this.point();
