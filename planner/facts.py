@@ -35,6 +35,10 @@ def _yours(item: Item | None) -> Test:
     return lambda view: view.you.held == item
 
 
+def _lying(item: Item, some: str) -> tuple[str, str, str, Test]:
+    return item, f"{some} lies on a counter", f"no {item} lies on a counter", lambda view: view.for_me(item)
+
+
 def _last(skill: str, short: str, did: str) -> tuple[str, str, str, Test]:
     return short, f"I have just {did}", f"I have not just {did}", lambda view: view.last_skill == skill
 
@@ -49,9 +53,16 @@ FACTS: dict[str, Fact] = {
         hold_dish1=("dish", "I hold a dish", "I hold no dish", _mine("dish")),
         dish_with_soup1=("soup", "I hold a soup", "I hold no soup", _mine("soup")),
         reach_pot1=("reach a pot", "I can reach a pot", "I cannot reach a pot", lambda v: v.side.pots),
+        reach_dish1=(
+            "reach a dish", "I can reach a dish", "I cannot reach a dish", lambda v: v.sources("dish"),
+        ),
         reach_serving1=(
             "can serve", "I have a serving spot", "I have no serving spot",
             lambda v: v.home.stations[SERVING],
+        ),
+        onion_quicker=(
+            "onion is quicker", "I can bring an onion sooner than a dish",
+            "an onion is no quicker to bring than a dish", lambda v: v.onion_quicker,
         ),
     ),
     **_topic(
@@ -64,7 +75,6 @@ FACTS: dict[str, Fact] = {
             "can serve", "you have a serving spot", "you have no serving spot",
             lambda v: v.yours.stations[SERVING],
         ),
-        nearer_pot2=("nearer the pot", "you are nearer a pot", "I am as near a pot as you", lambda v: v.nearer_pot),
         handy_onions2=(
             "handier onions", "your onions are nearer the pots than mine",
             "your onions are no nearer the pots than mine", lambda v: v.handier(ONIONS),
@@ -74,11 +84,11 @@ FACTS: dict[str, Fact] = {
             "your serving spot is no nearer the pots than mine", lambda v: v.handier(SERVING),
         ),
         lacks_onion2=(
-            "short of onions", "your pots need more onions than you can get", "you are not short of onions",
+            "short of onions", "you are short of onions", "you are not short of onions",
             lambda v: v.shortfall("onion") > 0,
         ),
         lacks_dish2=(
-            "short of dishes", "your soups need more dishes than you can get", "you are not short of dishes",
+            "short of dishes", "you are short of dishes", "you are not short of dishes",
             lambda v: v.shortfall("dish") > 0,
         ),
     ),
@@ -92,6 +102,10 @@ FACTS: dict[str, Fact] = {
             "go for a dish", "you seem to be going for a dish", "you do not seem to be going for a dish",
             lambda v: v.heading("pickup_dish"),
         ),
+        serves2=(
+            "do the serving", "you have taken on the serving", "you have not taken on the serving",
+            lambda v: v.partner.serves,
+        ),
         idle2=("have stopped", "you seem to have stopped", "you are at work", lambda v: v.idle),
     ),
     **_topic(
@@ -104,45 +118,52 @@ FACTS: dict[str, Fact] = {
             lambda v: any(pot.cooking for pot in v.state.pots.values()),
         ),
         pot_finished=(
-            "ready", "a soup is ready", "no soup is ready", lambda v: any(pot.ready for pot in v.state.pots.values())
+            "ready", "a soup is ready", "no soup is ready",
+            lambda v: any(pot.ready for pot in v.state.pots.values()),
         ),
         pot_short=(
-            "needs onions", "a pot needs more onions than you are bringing", "no pot needs an onion from me",
+            "short of onions", "a pot is short of onions", "no pot within my reach is short of onions",
             lambda v: v.my_pots,
         ),
         soup_unclaimed=(
-            "no dish coming", "a soup has no dish coming from you", "no soup needs a dish from me",
+            "no dish coming", "a soup has no dish coming from you", "no soup is left without a dish",
             lambda v: v.my_soups,
         ),
         soup_soon=(
-            "ready soon", "an unclaimed soup will be ready when I get there",
-            "no unclaimed soup is nearly ready", lambda v: v.soup_soon,
+            "ready soon", "a soup will be ready when I get there", "no unclaimed soup is nearly ready",
+            lambda v: v.spare_time < 0,
+        ),
+        soup_far=(
+            "time to spare", "there is time to spare before the next soup", "a soup is due before long",
+            lambda v: v.spare_time > 3,
         ),
         time_short=(
             "time is short", "it is too late to cook another soup", "there is time for another soup",
             lambda v: v.time_short,
         ),
-        goal_delivered=("just served", "a soup has just been served", "no soup has just been served", lambda v: v.served),
+        goal_delivered=(
+            "just served", "a soup has just been served", "no soup has just been served", lambda v: v.served,
+        ),
     ),
     **_topic(
         "Counters", "counters",
-        onion_on_counter=("onion", "an onion lies on a counter", "no onion lies on a counter", lambda v: v.for_me("onion")),
-        dish_on_counter=("dish", "a dish lies on a counter", "no dish lies on a counter", lambda v: v.for_me("dish")),
-        soup_on_counter=("soup", "a soup waits on a counter", "no soup waits on a counter", lambda v: v.for_me("soup")),
+        onion_on_counter=_lying("onion", "an onion"),
+        dish_on_counter=_lying("dish", "a dish"),
+        soup_on_counter=_lying("soup", "a soup"),
         onions_enough=(
-            "enough onions", "enough onions are at hand to fill the pots", "the pots need more onions than are at hand",
-            lambda v: v.onions_enough,
+            "enough onions", "enough onions are at hand to fill the pots",
+            "the pots need more onions than are at hand", lambda v: v.onions_enough,
         ),
-        onion_passed=(
-            "onion passed", "an onion waits for you on a counter between us", "no onion waits for you",
-            lambda v: v.depends("onion") and v.passed("onion"),
+        item_passed=(
+            "waits for you", "what I passed still waits for you", "nothing that I passed waits for you",
+            lambda v: v.passed("onion") or v.passed("dish"),
         ),
         counters_full=(
             "none to share", "the counters between us are full", "the counters between us are not full",
             lambda v: v.floor.hatches and not v.free_hatches,
         ),
         counter_shortcut=(
-            "shortcut", "a free counter is a shortcut to the pots", "no free counter is a shortcut to the pots",
+            "shortcut", "a free counter is a shortcut to the pots", "no counter is a shortcut to the pots",
             lambda v: v.at_shortcut,
         ),
     ),
@@ -163,6 +184,7 @@ GROUPS = (
     ("empty_hand1", "hold_onion1", "hold_dish1", "dish_with_soup1"),
     ("empty_hand2", "hold_onion2", "hold_dish2", "dish_with_soup2"),
     ("heading_onion2", "heading_dish2", "idle2"),
+    ("soup_soon", "soup_far"),
     LAST_SKILLS,
 )
 _TESTS = [(name, fact.test) for name, fact in FACTS.items()]

@@ -48,9 +48,7 @@ class Observer:
             self._last_skill = done[self._seat] or self._last_skill
             served = "deliver_soup" in done if any(done) else before.view.served
         self.partner.watch(state)
-        view = View(
-            self._floor, state, self._seat, self.partner, self._last_skill, served, self._steps - state.step
-        )
+        view = View(self._floor, state, self.partner, self._last_skill, served, self._steps - state.step)
         facts, invalid = facts_of(view), faults(view)
         deciding = not before or facts != before.facts or invalid.keys() != before.faults.keys()
         self._moment = Moment(view, facts, invalid, deciding)

@@ -47,10 +47,13 @@ class Floor:
             tuple(4 * self.place.get(self.ahead[4 * place + d], place) + d for d in range(4))
             for place in range(len(self.cells))
         ]
-        self._entries: list[list[int]] = [[] for _ in self.ahead]
+        self.neighbours = [
+            tuple(pose >> 2 for pose in poses if pose >> 2 != place) for place, poses in enumerate(self.moves)
+        ]
+        self.entries: list[list[int]] = [[] for _ in self.ahead]
         for place, poses in enumerate(self.moves):
             for pose in poses:
-                self._entries[pose].append(place)
+                self.entries[pose].append(place)
         self.field = lru_cache(maxsize=2048)(self._field)
         self.side = lru_cache(maxsize=1024)(self._side)
         self._side_of = lru_cache(maxsize=64)(self._survey)
@@ -69,7 +72,7 @@ class Floor:
         """In a lone corridor the chefs cannot pass each other, so neither gets to the other's end."""
         starts = [self.place[cell] for cell in self.kitchen.starts]
         places = [self.side(start).places for start in starts]
-        exits = {p: sum(pose >> 2 != p for pose in self.moves[p]) for p in places[0]}
+        exits = {p: len(self.neighbours[p]) for p in places[0]}
         ends = {place for place, count in exits.items() if count == 1}
         if places[0] == places[1] and ends and max(exits.values()) <= 2:
             places = [
@@ -83,13 +86,13 @@ class Floor:
     def poses(self, place: int) -> Spots:
         return tuple(range(4 * place, 4 * place + 4))
 
-    def _window(self, place: int) -> tuple[int, ...]:
+    def _window(self, place: int) -> frozenset[int]:
         """The nearest places: in a small kitchen, all of them."""
         near = [place]
         for found in near:
             if len(near) < WINDOW:
-                near += [pose >> 2 for pose in self.moves[found] if pose >> 2 not in near]
-        return tuple(sorted(near))
+                near += [other for other in self.neighbours[found] if other not in near]
+        return frozenset(near)
 
     def gap(self, starts: Spots, ends: Spots) -> int:
         """The shortest way from any of some poses to any of others."""
@@ -104,7 +107,7 @@ class Floor:
             field[goal] = 0
         seen = {wall}
         for pose in edge:
-            for place in self._entries[pose]:
+            for place in self.entries[pose]:
                 if place not in seen:
                     seen.add(place)
                     for before in range(4 * place, 4 * place + 4):

@@ -4,11 +4,11 @@ from bisect import bisect
 from typing import NamedTuple
 
 from planner.control.floor import FAR
-from planner.control.partner import Goal, Partner
+from planner.control.partner import Partner
 from planner.kitchen.state import State
 
 HORIZON = 10
-PACE = 1.0
+AFTER = 4  # steps of its next errand
 HABIT = 0.7  # what one earlier trip along a way counts for, against the shortest way's 1
 # Chances are rounded to a few levels, so that solved look-aheads can be reused.
 LEVELS = (0.08, 0.17, 0.33, 0.55, 0.88)
@@ -22,21 +22,23 @@ class Forecast(NamedTuple):
     needs: frozenset[int]  # the places on its way, however long it takes
 
 
-def forecast(partner: Partner, goal: Goal | None, state: State) -> Forecast:
+def forecast(partner: Partner, state: State) -> Forecast:
     """It walks to the goal as it has before, at its own pace, and on to the next station."""
-    here = partner.pose >> 2
+    here, goal = partner.pose >> 2, partner.goal
     if goal is None:
         return Forecast(((here, LEVELS[0]),), frozenset())
     first, second = _walk(partner, partner.pose, goal.spot), []
     if spots := partner.next_spots(goal.skill):
         end = min(spots, key=lambda spot: partner.floor.field((spot,))[goal.spot])
         second = _walk(partner, goal.spot, end)
-    pace = partner.speed[state.bodies[partner.seat].held] * PACE
-    places = [here, *first, goal.spot >> 2, *second]
-    chances = [partner.promptness, *[pace] * (len(places) - 1)]
+    pace = partner.pace.speed[state.bodies[partner.seat].held]
+    places = [here, *first, goal.spot >> 2, *second[:AFTER]]
+    chances = [partner.pace.promptness, *[pace] * (len(places) - 1)]
     if (wait := partner.wait_at(state, goal) - len(first)) > 1:
         chances[len(first)] = min(1 / wait, pace)
-    stages = tuple([(p, LEVELS[bisect(BETWEEN, c)]) for p, c in zip(places[:HORIZON], chances, strict=False)])
+    while len(places) > HORIZON:
+        del places[-3:]  # counted from the end, so that the next steps' stages are a tail of these
+    stages = tuple([(p, LEVELS[bisect(BETWEEN, c)]) for p, c in zip(places, chances, strict=False)])
     return Forecast(stages, frozenset((*first, goal.spot >> 2, *second[:3])))
 
 

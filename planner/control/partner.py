@@ -2,10 +2,12 @@
 
 import math
 from collections import Counter, defaultdict
+from itertools import pairwise
 from typing import NamedTuple
 
 from planner.chefs.base import Guess
 from planner.control.floor import DESTINATION, FAR, SOURCE, Floor
+from planner.control.pace import Pace
 from planner.kitchen.layout import COUNTER, POT, SERVING
 from planner.kitchen.state import COOK_TICKS, POT_SIZE, Cell, Item, State
 from planner.skills import USE, finished_skill
@@ -13,13 +15,9 @@ from planner.skills import USE, finished_skill
 TRAIL = 3  # how many of its last moves tell where it is heading
 PURPOSE = 1.0  # log-odds that a goal gains for each step taken towards it
 NEARNESS = 0.2  # and loses for each step that is left
-MEMORY = 0.08  # the weight of one step in the running averages
-YIELD = 0.1
-RATE = 0.45
-MIX = 0.5
-HOPE = 0.8
-REWARD = 2
-IGNORED = 10  # steps that an empty-handed partner may leave an item lying before it counts as ignored
+BRISK = 0.7  # steps of progress a step
+LATELY = 30  # steps
+IGNORED = 8  # steps that an empty-handed partner may leave an item lying before it counts as ignored
 
 
 class Goal(NamedTuple):
@@ -37,21 +35,9 @@ class Partner:
         self.goal: Goal | None = None
         self.confidence = 0.0
         self.still = 0  # steps on the same cell, not counting those spent waiting for a pot
-        self.stalled = 0  # steps since it last got nearer to finishing anything
         self.excused = False  # it has nothing to do but wait
-        self.speed: dict[Item | None, float] = dict.fromkeys((None, "onion", "dish", "soup"), 0.8)
-        self.gives_way = 0.25  # the chance a step that it backs off when it is blocked
-        self.rival: Goal | None = None  # the likeliest goal elsewhere
-        self.pots: Counter[Cell] = Counter()  # how often it has used each pot and counter
-        self._restarts = [
-            0.8,
-            0.65,
-            0.5,
-            0.3,
-            0.15,
-            0.08,
-        ]  # the chance of progress, by how long it has stalled
-        self._responses: dict[object, float] = {}
+        self.pace = Pace()
+        self.used: Counter[Cell] = Counter()  # how often it has used each station and counter
         self.turns: defaultdict[tuple[int, int], Counter[int]] = defaultdict(Counter)  # by goal and place
         self.lain: dict[Cell, int] = {}  # steps that it has passed over what lies on each counter
         self.delay: dict[tuple[Item, Cell], float] = {}  # how long it takes to collect from each counter
@@ -59,8 +45,9 @@ class Partner:
         self._spots: Counter[tuple[str, int]] = Counter()
         self._drops: dict[Item, dict[int, None]] = {"onion": {}, "dish": {}, "soup": {}}
         self._trail: list[int] = []
-        self._steps: Counter[tuple[int, int]] = Counter()
         self._guesses: list[str] = []
+        self._filled = -FAR  # when it last filled a dish
+        self._yielding = 0.25  # the chance a step that it backs off when it is blocked
         self._hits = self._checked = 0
         self._nearest: dict[int, int] = {}
         self._state: State | None = None
@@ -70,27 +57,19 @@ class Partner:
         return Guess(self.goal.skill if self.goal else "wait", self.confidence, self._hits, self._checked)
 
     @property
-    def promptness(self) -> float:
-        """The chance that it gets on with its errand at the next step."""
-        return self._restarts[min(self.stalled.bit_length(), 5)]
+    def gives_way(self) -> bool:
+        return self._yielding > 0.14
 
-    def response(self, held: Item | None, mine: int) -> float:
-        """How well it gets going again when the other chef takes this pose. Untried poses get the benefit."""
-        exact, rough = self._keys(held, mine, self.pose)
-        return MIX * self._responses.get(exact, HOPE) + (1 - MIX) * self._responses.get(rough, HOPE)
+    @property
+    def brisk(self) -> bool:
+        """Whether it carries dishes and soups without dawdling."""
+        return self.pace.speed["dish"] + self.pace.speed["soup"] > 2 * BRISK
 
-    @staticmethod
-    def _keys(held: Item | None, mine: int, its: int) -> tuple[object, object]:
-        return (held, mine, its), (held, mine >> 2)
-
-    def eta(self, distance: int, held: Item | None) -> float:
-        """How long it will take over a walk and the key press at the end, at the pace it has shown."""
-        return (distance + 1) / max(self.speed[held], 0.05) + self.stalled
-
-    def against(self, place: int, onward: int) -> float:
-        """From -1 to 1: how much a step goes against the way in which it usually walks."""
-        along, against = self._steps[place, onward], self._steps[onward, place]
-        return (against - along) / (against + along + 1)
+    @property
+    def serves(self) -> bool:
+        """Whether it has taken on the dishes, and is brisk about them."""
+        lately = self._state is not None and self._state.step - self._filled < LATELY
+        return lately and self.brisk and self.pace.stalled < 4
 
     def ignores(self, counter: Cell) -> bool:
         return self.lain.get(counter, 0) > IGNORED
@@ -101,7 +80,7 @@ class Partner:
         if before is not None:
             skill = finished_skill(self.floor.kitchen, before, state, self.seat)
             self._watch_pace(before, was, skill)
-            self._watch_counters(before, state, skill)
+            self._watch_counters(before, state, was, skill)
             if skill:
                 self._learn(before, was, skill)
         if not self._trail or self._trail[-1] != self.pose:
@@ -109,58 +88,45 @@ class Partner:
         self._infer(state)
 
     def _watch_pace(self, before: State, was: int, skill: str | None) -> None:
-        moved, still = was >> 2 != self.pose >> 2, self.still
-        self._steps[was >> 2, self.pose >> 2] += moved
-        if self._blocked(before, was):
-            self.gives_way += YIELD * (
-                (moved and self.pose >> 2 != self.floor.pose(before.bodies[1 - self.seat]) >> 2)
-                - self.gives_way
-            )
-        if moved or skill:
-            self.still = 0
-        elif not self.excused:
-            self.still += 1
-        if self.excused and not skill:
-            return
-        progress, stall = 0, min(self.stalled.bit_length(), 5)
+        held, other = before.bodies[self.seat].held, self.floor.pose(before.bodies[1 - self.seat])
+        moved, still, stalled = was >> 2 != self.pose >> 2, self.still, self.pace.stalled
+        if self._blocked(was, other):
+            self._yielding += 0.1 * ((moved and self.pose >> 2 != other >> 2) - self._yielding)
+        self.still = 0 if moved or skill else still + (not self.excused)
         if skill:
-            progress = -1 if skill.startswith("place") and not self.floor.apart else 1
-            self.stalled = 0
-        elif self.goal:
+            self.pace.count(held, -1 if skill.startswith("place") and not self.floor.hatches else 1, True)
+        elif self.goal and not self.excused:
             field = self.floor.field((self.goal.spot,))
-            progress = max(field[was] - field[self.pose], -1)
-            self.stalled += 1
-            if progress > 0 and field[self.pose] < self._nearest.get(self.goal.spot, FAR):
-                self._nearest[self.goal.spot] = field[self.pose]
-                self.stalled = 0
-        held = before.bodies[self.seat].held
-        self.speed[held] += MEMORY * (progress - self.speed[held])
-        self._restarts[stall] += MEMORY * ((self.stalled == 0) - self._restarts[stall])
-        if stall:
-            woke = REWARD if moved and still >= 3 and not self.floor.apart else self.stalled == 0
-            for key in self._keys(held, self.floor.pose(before.bodies[1 - self.seat]), was):
-                known = self._responses.get(key, HOPE)
-                self._responses[key] = known + RATE * (woke - known)
+            left = field[self.pose]
+            if furthest := left < min(field[was], self._nearest.get(self.goal.spot, FAR)):
+                self._nearest[self.goal.spot] = left
+            self.pace.count(held, max(field[was] - left, -1), furthest)
+        else:
+            return
+        if stalled:
+            # On a shared floor, getting it to leave the cell that it blocks is what matters most.
+            cleared = moved and still >= 3 and not self.floor.apart
+            self.pace.respond(held, was, other, 2 if cleared else self.pace.stalled == 0)
 
-    def _blocked(self, state: State, pose: int) -> bool:
+    def _blocked(self, pose: int, other: int) -> bool:
         """Whether the other chef stood on its shortest way, facing it."""
-        if self.goal is None or state.bodies[1 - self.seat].ahead != state.bodies[self.seat].cell:
+        if self.goal is None or self.floor.ahead[other] != self.floor.cells[pose >> 2]:
             return False
-        field, mine = self.floor.field((self.goal.spot,)), self.floor.place[state.bodies[1 - self.seat].cell]
+        field = self.floor.field((self.goal.spot,))
         return any(
-            onward >> 2 == mine and field[onward] < field[pose] for onward in self.floor.moves[pose >> 2]
+            step >> 2 == other >> 2 and field[step] < field[pose] for step in self.floor.moves[pose >> 2]
         )
 
-    def _watch_counters(self, before: State, state: State, skill: str | None) -> None:
-        empty, was = before.bodies[self.seat].held is None, self.floor.pose(before.bodies[self.seat])
+    def _watch_counters(self, before: State, state: State, was: int, skill: str | None) -> None:
+        empty = before.bodies[self.seat].held is None
         for cell, item in before.counters.items():
             waited = self.lain.get(cell, 0)
             if cell in state.counters:
                 field = self.floor.field(self.side.spots.get(cell, ()))
-                free = empty and field[self.pose] >= field[was]
-                self.lain[cell] = waited + free
-                if waited + free > self.delay.get((item, cell), 0):
-                    self.delay[item, cell] = min(waited + free, 3 * IGNORED)
+                passed_over = empty and field[self.pose] >= field[was]
+                self.lain[cell] = waited + passed_over
+                if waited + passed_over > self.delay.get((item, cell), 0):
+                    self.delay[item, cell] = min(waited + passed_over, 3 * IGNORED)
             else:
                 self.lain.pop(cell, None)
                 if skill and self.floor.ahead[self.pose] == cell:
@@ -172,7 +138,9 @@ class Partner:
         if self._guesses:  # judged by the guess made half-way, when there was still time to act on it
             self._checked += 1
             self._hits += self._guesses[(len(self._guesses) - 1) // 2] == skill
-        self.pots[self.floor.ahead[spot]] += 1
+        self.used[self.floor.ahead[spot]] += 1
+        if skill == "fill_dish_with_soup":
+            self._filled = before.step
         self._roles[self._context(before), skill] += 1
         self._spots[skill, spot] += 1
         held = before.bodies[self.seat].held
@@ -181,7 +149,7 @@ class Partner:
             drops[spot] = None
             if len(drops) > 4:
                 del drops[next(iter(drops))]
-        onward = {a >> 2: b for a, b in zip(self._trail, self._trail[1:], strict=False) if a >> 2 != b >> 2}
+        onward = {a >> 2: b for a, b in pairwise(self._trail) if a >> 2 != b >> 2}
         for place, pose in onward.items():
             self.turns[spot, place][pose] += 1
         self._trail, self._guesses, self._nearest = [], [], {}
@@ -226,7 +194,7 @@ class Partner:
 
     def _infer(self, state: State) -> None:
         """Bayes' rule: its habits so far, times how well its last moves fit each goal."""
-        context, earlier = self._context(state), self._trail[max(len(self._trail) - 1 - TRAIL, 0)]
+        context, earlier = self._context(state), self._trail[-1 - TRAIL :][0]
         goals, by_skill = [], {}
         for skill, belief, spots in self._options(state):
             if not spots:
@@ -246,7 +214,6 @@ class Partner:
             return
         skill = max(by_skill, key=by_skill.__getitem__)
         self.goal = max(goal for goal in goals if goal.skill == skill)
-        self.rival = max((goal for goal in goals if goal.spot >> 2 != self.goal.spot >> 2), default=None)
         self.confidence = by_skill[skill] / sum(by_skill.values())
         self._guesses.append(skill)
         self.excused = self.wait_at(state, self.goal) > self.floor.field((self.goal.spot,))[self.pose]

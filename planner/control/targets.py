@@ -9,15 +9,13 @@ from planner.kitchen.layout import DISHES, ONIONS, POT, SERVING
 from planner.kitchen.state import Cell, Item
 
 MOST = 3  # targets handed to the look-ahead
-FULLER = 4  # steps worth walking for each onion already in a pot
+FULLER = 6  # steps worth walking for each onion already in a pot
 TAKEN = 12  # the cost of a place that the partner will get to first
 LAST_RESORT = 60
-RESPONSE = 8  # steps worth walking to wait where the partner works best
-STALL = 2
-GROW = 0.2
-NEEDS = 3
-LIKE = 0.2
-PASSED = 5
+PASSED = 5  # the cost of using up an onion that has been laid out on a shortcut
+RESPONSE = 8  # steps worth walking to wait where a stalled partner gets going again
+IMPATIENCE = 0.2  # and how much that grows with each step of the stall
+IN_THE_WAY = 30
 
 
 class Target(NamedTuple):
@@ -70,7 +68,7 @@ def _pot_cost(view: View, pot: Cell) -> float:
     """Finish the fullest pot first; among equals, take the partner's favourite, or the handiest to serve."""
     partner = view.partner
     serving = min(math.dist(pot, cell) for cell in view.floor.servings)
-    liking = min(partner.pots[pot], 5) * LIKE - 0.05 * serving
+    liking = min(partner.used[pot], 5) * 0.2 - 0.05 * serving
     return TAKEN * (pot == view.your_pot) - FULLER * view.state.pots[pot].onions - liking
 
 
@@ -88,7 +86,7 @@ def _pickups(view: View, item: Item) -> list[Target]:
         elif cell in floor.hatches and not view.free_hatches:
             cost = -TAKEN
         elif partner.goal and floor.ahead[partner.goal.spot] == cell and view.heading(partner.goal.skill):
-            yours = partner.eta(floor.field((partner.goal.spot,))[partner.pose], None)
+            yours = partner.pace.eta(floor.field((partner.goal.spot,))[partner.pose], None)
             cost = TAKEN * (yours <= view.field(view.side.spots[cell])[view.pose])
         # Taking a passed onion back from the near side would undo the shortcut.
         near_side = floor.shortcuts(view.home) if item == "onion" else ()
@@ -113,7 +111,6 @@ def _drops(view: View, item: Item) -> list[Target]:
         return [
             _target(view, spot, side.stations[ONIONS], _welcome(view, item, floor.ahead[spot], there, 0.2))
             for spot in view.shortcuts
-            if spot >> 2 in side.places
         ]
     onward = _onward(view, side.stations[DISHES if item == "onion" else ONIONS])
     there = floor.field(view.home.stations[DESTINATION[item]])
@@ -145,17 +142,19 @@ def waiting_place(view: View, near: Spots, needs: frozenset[int]) -> Target:
     here = floor.field(floor.poses(view.pose >> 2), partner.pose >> 2)
     there = floor.field(near)
 
-    keen = RESPONSE * (partner.stalled >= STALL) * (1 + GROW * min(partner.stalled, 40))
+    keen = RESPONSE * (partner.pace.stalled >= 2) * (1 + IMPATIENCE * min(partner.pace.stalled, 40))
+
+    courtesy = IN_THE_WAY if partner.still < 4 else IN_THE_WAY / 10  # it may not be coming this way at all
 
     def cost(pose: int) -> float:
         walking = there[pose] % FAR + 0.3 * here[pose] + 0.2 * (pose != view.pose)
         return (
             walking
-            + (30 if partner.still < 4 else NEEDS) * (pose >> 2 in needs)
-            - keen * partner.response(view.you.held, pose)
+            + courtesy * (pose >> 2 in needs)
+            - keen * partner.pace.response(view.you.held, partner.pose, pose)
         )
 
-    places = [place for place in floor.window(view.pose >> 2) if here[4 * place] < FAR]
+    places = [place for place in sorted(floor.window(view.pose >> 2)) if here[4 * place] < FAR]
     poses = [pose for place in places for pose in floor.moves[place] if here[pose] < FAR]
     spot = min((view.pose, *poses), key=cost)
     return Target(spot, view.field((spot,)))
@@ -170,7 +169,7 @@ def next_stop(view: View) -> Spots:
         return view.home.stations[DESTINATION[held]]
     if not held and view.home.pots and view.home.stations[ONIONS]:
         return view.home.stations[ONIONS]
-    busiest = sorted(view.floor.hatches, key=lambda cell: -view.partner.pots[cell])
+    busiest = sorted(view.floor.hatches, key=lambda cell: -view.partner.used[cell])
     return view.home.facing(
-        cell for cell in busiest if view.partner.pots[cell] == view.partner.pots[busiest[0]]
+        cell for cell in busiest if view.partner.used[cell] == view.partner.used[busiest[0]]
     )
