@@ -15,6 +15,8 @@ function offerChefs() {
     option.text = option.dataset.title + (option.disabled ? " (no weights for this kitchen)" : "");
     if (option.disabled && option.selected) option.closest("select").selectedIndex = 0;
   }
+  const { model, player, partner } = form.elements;
+  model.disabled = ![player, partner].some(({ value }) => value.startsWith("causalplan"));
 }
 form.addEventListener("change", offerChefs);
 offerChefs();

@@ -5,8 +5,9 @@ from typing import Any
 from django import forms
 
 from causal.errors import InputError
+from causal.matrix import MatrixModel
 from planner.chefs.registry import kinds
-from planner.chefs.spec import MAX_LENGTH, parse_spec
+from planner.chefs.spec import MAX_LENGTH, Spec, parse_spec
 from planner.kitchen.layout import Kitchen
 from planner.match import MAX_STEPS, PERSON
 from webapp.core.kitchens import chosen_kitchen
@@ -14,6 +15,7 @@ from webapp.core.store import DatabaseStore
 from webapp.rooms.models import TICK_MS, StoredMatch
 from webapp.rooms.opening import check_visitors_may_use, open_room
 from webapp.rooms.orders import FASTEST_MS, SLOWEST_MS
+from webapp.rooms.waiting import shared_models
 
 PACES = {400: "Slow", 250: "Relaxed", TICK_MS: "Normal", 100: "Fast"}
 LENGTHS = {steps: f"{steps:,} steps" for steps in (200, 400, 800, 2000)}
@@ -45,7 +47,7 @@ class NewRoom(forms.Form):
         if not self.is_valid():
             raise InputError(" ".join(f"{name}: {errors[0]}" for name, errors in self.errors.items()))
         chosen = DEFAULTS | {name: value for name, value in self.cleaned_data.items() if value}
-        chefs = [_with_model(chosen[role], chosen["model"]) for role in ("player", "partner")]
+        chefs = [with_model(chosen[role], chosen["model"]) for role in ("player", "partner")]
         if not staff:
             check_visitors_may_use(chefs)
         return open_room(
@@ -59,11 +61,16 @@ class NewRoom(forms.Form):
         )
 
 
-def _with_model(chef: str, model: str) -> str:
+def with_model(chef: str, model: str) -> str:
+    """A CausalPlan agent that this stored model drives. The paper's kind of matrix needs the paper's profile."""
     spec = parse_spec(chef)
-    if model and spec.name == "causalplan" and "profile" not in spec.options:
-        return str(type(spec)(spec.name, {**spec.options, "sca": model}))
-    return str(spec)
+    if not model or spec.name != "causalplan":
+        return str(spec)
+    published = isinstance(shared_models().causal(model), MatrixModel)
+    if spec.options.get("profile") == "paper" and not published:
+        raise InputError("The published method needs a model learned its own way. Leave the kitchen's own.")
+    profile = {"profile": "paper", "scoring": "exact"} if published and "profile" not in spec.options else {}
+    return str(Spec(spec.name, {**spec.options, **profile, "sca": model}))
 
 
 def chef_choices(kitchens: dict[str, Kitchen]) -> list[dict[str, str]]:
