@@ -19,6 +19,7 @@ from planner.published.reading import read_upload
 from webapp.core.models import CausalModel, InKitchen, LlmScore, Partner, UserKitchen, kitchen_fields
 from webapp.core.store import keep_partner
 from webapp.staff.pages import ReadOnly, SiteAdmin, admin_page
+from webapp.staff.privacy import models_for
 
 
 class KitchenFilter(admin.SimpleListFilter):
@@ -65,11 +66,11 @@ class CausalModelAdmin(SiteAdmin):
     fields = ("title", "shared", *readonly_fields)  # type: ignore[assignment]
     hint = "Learn or import a model in the lab. To measure one, play causalplan:sca=NAME in a batch."
 
-    def view_on_site(self, model: CausalModel) -> str:  # type: ignore[override]
+    def view_on_site(self, model: CausalModel) -> str:
         return reverse("lab_model", args=[model.name])
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[CausalModel]:
-        return CausalModel.objects.defer("data")
+        return models_for(request).defer("data")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from django.db.models import QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from webapp.experiments import exports
 from webapp.experiments.figures import figures
@@ -37,13 +37,14 @@ def reproducing_file(batch: Batch) -> str:
 
 def job_files(batch: Batch, jobs: QuerySet[Job]) -> exports.Files:
     """Here a match's row is from the chef's side, whichever seat it had."""
-    matches = StoredMatch.objects.filter(job__in=jobs)
+    matches = StoredMatch.objects.filter(Exists(jobs.filter(match=OuterRef("pk"))))
     return exports.match_files(matches) | exports.row_files("matches", partial(_job_rows, batch, jobs))
 
 
 def _job_rows(batch: Batch, jobs: QuerySet[Job]) -> Iterator[exports.Row]:
     plan, layouts = batch.plan, list(batch.plan.kitchens)
-    for job in exports.in_chunks(jobs.select_related("match")):
+    # Not select_related: a job and its match would point at each other, and pile up until a full collection.
+    for job in exports.in_chunks(jobs.annotate(token=F("match__token"), made_with=F("match__made_with"))):
         yield {
             "match": job.match_id,
             "layout": layouts[job.kitchen],
@@ -54,5 +55,5 @@ def _job_rows(batch: Batch, jobs: QuerySet[Job]) -> Iterator[exports.Row]:
             "seed": plan.seed,
             "steps": plan.steps,
             **{name: getattr(job, name) for name in ("status", "score", "error", *FIGURES)},
-            **exports.provenance(job.match),
+            **exports.provenance(job.token, job.made_with or {}),
         }

@@ -72,15 +72,14 @@ def _names(row: StoredMatch) -> dict[str, Any]:
     return {"match": row.pk, "layout": row.kitchen_name, "chef0": row.chef0, "chef1": row.chef1}
 
 
-def provenance(row: StoredMatch | None) -> dict[str, Any]:
-    made_with = row.made_with if row else {}
+def provenance(token: str | None, made_with: Row) -> dict[str, Any]:
     first, second = made_with.get("sca") or (None, None)
     return {
         "version": made_with.get("version"),
         "llm": made_with.get("llm"),
         "sca0": first,
         "sca1": second,
-        "replay": row and reverse("replay", args=[row.token]),
+        "replay": token and reverse("replay", args=[token]),
     }
 
 
@@ -98,7 +97,7 @@ def match_rows(matches: QuerySet[StoredMatch]) -> Iterator[Row]:
                 for seat in (0, 1)
                 for name in SEAT_STATS
             },
-            **provenance(row),
+            **provenance(row.token, row.made_with),
         }
 
 

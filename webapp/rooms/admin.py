@@ -19,6 +19,7 @@ from webapp.experiments.exports import download_one, match_files
 from webapp.experiments.models import Cloning
 from webapp.rooms.models import StoredMatch
 from webapp.staff.pages import ReadOnly, admin_page
+from webapp.staff.privacy import matches_for
 
 FILES = tuple(match_files(StoredMatch.objects.none()))
 
@@ -61,6 +62,9 @@ class MatchAdmin(ReadOnly):
     change_list_template = "admin/match_list.html"
     files = FILES
     view_on_site = False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[StoredMatch]:
+        return matches_for(request)
 
     def replay(self, row: StoredMatch) -> str:
         return format_html('<a href="{}">Replay</a>', reverse("replay", args=[row.token]))

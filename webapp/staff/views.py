@@ -3,6 +3,7 @@ from django.contrib.auth import login
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
 from django.db import connection, transaction
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -14,6 +15,7 @@ from webapp.rooms.models import StoredMatch
 from webapp.staff.first_run import valid_link
 from webapp.staff.models import FirstRunLink
 from webapp.staff.pages import admin_page
+from webapp.staff.privacy import matches_for
 from webapp.work.app import ROLES, queue_lengths
 from webapp.work.health import llm_status
 
@@ -42,7 +44,8 @@ def first_run(request: HttpRequest, token: str) -> HttpResponse:
 def status(request: HttpRequest) -> HttpResponse:
     processes, waiting = list(Process.alive().order_by("role", "name")), queue_lengths()
     names = [process.name for process in processes]
-    rooms = StoredMatch.objects.filter(status=StoredMatch.Status.OPEN, owner__in=names).order_by("-pk")
+    live = Q(status=StoredMatch.Status.OPEN, owner__in=names)
+    listed = matches_for(request).filter(live).order_by("-pk")[:ROOMS_LISTED]
     context = {
         "version": __version__,
         "database": connection.display_name,
@@ -50,8 +53,8 @@ def status(request: HttpRequest) -> HttpResponse:
         "llm": llm_status(),
         "processes": processes,
         "queues": [(role, sum(one.role == role for one in processes), waiting[role]) for role in ROLES],
-        "room_count": rooms.count(),
+        "room_count": StoredMatch.objects.filter(live).count(),
         # A room's link lets its holder watch.
-        "rooms": rooms[:ROOMS_LISTED] if request.user.has_perm("rooms.view_storedmatch") else [],
+        "rooms": listed if request.user.has_perm("rooms.view_storedmatch") else [],
     }
     return admin_page(request, "staff/status.html", "Status", **context)

@@ -28,9 +28,12 @@ from webapp.experiments.downloads import batch_files
 from webapp.experiments.results import Results
 client = Client(headers={"host": "localhost"})
 client.force_login(User.objects.create_superuser("researcher"))
-for page in ("experiments/batch/", "experiments/batch/1/change/", "experiments/batch/1/matches/", "status/"):
+for page in ("", "add/", "1/change/", "1/matches/?sort=best", "1/delete/"):
+    assert client.get(f"/admin/experiments/batch/{page}").status_code == 200
+for page in ("status/", "rooms/storedmatch/?q=bc&people=no", "core/causalmodel/", "core/llmscore/"):
     assert client.get(f"/admin/{page}").status_code == 200
 files = [batch_files(Results(batch)) for batch in Batch.objects.order_by("pk")]
+assert all(b"".join(make()) for make in files[0].values())
 print(json.dumps([[str(of[name]()) for name in ("cross-play.md", "paired.md")] for of in files]))
 """
 GAMES = """select score, idle, blocked, work, partner_work, decisions from experiments_job

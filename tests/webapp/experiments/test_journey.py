@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 
 from tests.servers import Site, until
 
-OPENS = """url => new Promise((done) => {
+HEARS = """url => new Promise((done) => {
   const socket = new WebSocket(url);
-  socket.onopen = () => done(true);
-  socket.onerror = () => done(false);
+  socket.onmessage = () => done(true);
+  socket.onclose = () => done(false);
 })"""
 
 
@@ -70,7 +70,7 @@ def test_from_the_first_run_link_to_a_table_a_replay_and_a_csv(new_page, tmp_pat
 
         # The admin has no socket, and a match's needs its link.
         for path in ("/admin/status/", "/admin/experiments/batch/1/change/", "/m/1/socket"):
-            assert not stranger.evaluate(OPENS, site.url.replace("http", "ws") + path)
+            assert not stranger.evaluate(HEARS, site.url.replace("http", "ws") + path)
         stranger.goto(f"{site.url}/admin/experiments/batch/1/change/")
         expect(stranger.get_by_role("button", name="Log in")).to_be_visible()
         stranger.problems[:] = [problem for problem in stranger.problems if "WebSocket" not in problem]

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from causal.errors import InputError
 from planner.store import MemoryStore
+from tests.servers import ROOT
 from tests.webapp.experiments.batches import MINE, SMALL
 from webapp.experiments.catalogue import ready_experiments
 from webapp.experiments.plan import ALLOWED, check_plan, plan_from, read_plan
@@ -119,3 +120,10 @@ def test_every_ready_experiment_reads_and_says_what_it_is():
     found = ready_experiments()
     assert {"proxies", "controls"} <= {name for name, *_ in found}
     assert all(plan.title and plan.description for _, plan, _ in found)
+
+
+def test_the_example_in_the_docs_is_a_valid_file():
+    text = (ROOT / "docs/experiments.md").read_text("utf-8")
+    plan = read_plan(text.split("```toml")[1].split("```")[0].encode(), quick=True)
+    check_plan(plan, MemoryStore())
+    assert plan.matches == 32

@@ -64,9 +64,20 @@ def test_an_outage_is_not_held_against_the_match(monkeypatch):
     assert batches.progress(batch) == {"playing": 1, "waiting": 3}
 
 
-def test_a_match_played_in_slices_is_the_same_match(warm, monkeypatch):
+def test_every_slice_gains_ground_however_short(monkeypatch):
+    monkeypatch.setattr(playing, "SLICE_SECONDS", 0)
+    batch, reached = new_batch(episodes=1, seats=[0]), [0]
+    while job := playing.claim(batch):
+        playing.play_job(job, local_models())
+        reached.append(StoredMatch.objects.get().step)
+        assert reached[-1] > reached[-2]
+    assert reached[-1] == 60
+
+
+@pytest.mark.parametrize("chef", [AGENT, f"{AGENT},profile=paper,scoring=exact"])
+def test_a_match_played_in_slices_is_the_same_match(chef, warm, monkeypatch):
     monkeypatch.setattr(playing, "_timer", lambda: iter([False] * 23 + [True]).__next__)
-    batch = new_batch(chefs=[AGENT], episodes=1, steps=100)
+    batch = new_batch(chefs=[chef], episodes=1, steps=100)
     playing.play_job(playing.claim(batch), local_models())
     paused = batch.jobs.earliest("pk")
     assert (paused.status, paused.score, paused.match.step) == ("waiting", None, 23)
