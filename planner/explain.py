@@ -48,6 +48,8 @@ def why(decision: Decision, you: bool = True) -> str:
 
 def _reason(decision: Decision) -> str:
     chosen = decision.chosen
+    if decision.via == "forced":
+        return "a person chose this skill for me"
     if not chosen.valid:
         return f"the language model's plan, which cannot be done ({chosen.fault})"
     if len(decision.chances) > 1:
@@ -59,8 +61,8 @@ def _reason(decision: Decision) -> str:
         return "nothing else can be done now"
     favourite = max(valid, key=_causal)
     if _causal(favourite) > _causal(chosen):
-        cause = "the language model tipped the choice" if decision.via == "mix" else "it was chosen for me"
-        return f"{cause}; the causal model favoured {DOING[favourite.skill].lower()}"
+        favoured = DOING[favourite.skill].lower()
+        return f"the language model tipped the choice; the causal model favoured {favoured}"
     if _causal(chosen) == _causal(min(valid, key=_causal)):
         return "the language model prefers it" if decision.via == "mix" else "no model prefers another skill"
     largest = sorted(chosen.shares, key=lambda fact: -chosen.shares[fact])[:2]

@@ -95,8 +95,8 @@ FACTS: dict[str, Fact] = {
     **_topic(
         "I think you", "partner",
         heading_onion2=(
-            "go for an onion", "you seem to be going for an onion", "you do not seem to be going for an onion",
-            lambda v: v.heading("pickup_onion"),
+            "go for an onion", "you seem to be going for an onion",
+            "you do not seem to be going for an onion", lambda v: v.heading("pickup_onion"),
         ),
         heading_dish2=(
             "go for a dish", "you seem to be going for a dish", "you do not seem to be going for a dish",

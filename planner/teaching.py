@@ -93,6 +93,6 @@ def record_games(
 
 
 def record_play(kitchen: Kitchen, source: str, models: Models, *, seed: int = 0, steps: int = 4000) -> Table:
-    """Both seats' decisions in the recorded human games, or in `steps` steps of a chef playing with itself."""
+    """Both seats' decisions in the recorded human games, or in `steps` steps of a chef's self-play."""
     games = record_games(kitchen, source, models, seed=seed, steps=steps)
     return table_of(row for states in games for seat in (0, 1) for row in rows_of(kitchen, states, seat))

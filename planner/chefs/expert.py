@@ -20,7 +20,7 @@ RULES: dict[str, list[tuple[str, str]]] = {
         # Both pots ready at once means both cooking at once, and then there is nothing to do but wait.
         ("pickup_dish", "soup_unclaimed -pot_short"),
         ("pickup_dish", "soup_soon -handy_serving2 -onion_quicker"),
-        ("pickup_dish", "soup_soon -handy_serving2 hold_onion2 pot2"),
+        ("pickup_dish", "soup_soon -handy_serving2 hold_onion2 pot2 -idle2"),
         ("pickup_dish", "lacks_dish2"),
         ("pickup_onion", "pot_short"),
         ("pickup_onion", "lacks_onion2 -item_passed"),

@@ -35,14 +35,14 @@ class Outlook:
         self.errand, floor = errand, errand.floor
         self.spots = dict.fromkeys(errand.spots, 0.0)
         if errand.onward:
-            after = outlook(errand._replace(spots=errand.onward, onward=()), stages).places
+            after: dict[int, float] = outlook(errand._replace(spots=errand.onward, onward=()), stages).places
             field = floor.field(errand.onward)
             self.spots = {spot: 1 + after.get(spot >> 2, field[spot]) for spot in errand.spots}
         if not stages:
             field, least = floor.field(errand.spots), min(self.spots.values())
             known = errand.window.union(*(floor.neighbours[place] for place in errand.window))
             walks = sorted((max(field[4 * place : 4 * place + 4]), place) for place in known)
-            self.places = {place: walk * (1 + EFFORT) + least for walk, place in walks}
+            self.places: dict[int, float] = {place: walk * (1 + EFFORT) + least for walk, place in walks}
             return
         self.theirs, self.chance = stages[0]
         self.next_theirs = stages[1][0] if len(stages) > 1 else self.theirs

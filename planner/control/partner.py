@@ -48,6 +48,7 @@ class Partner:
         self._guesses: list[str] = []
         self._filled = -FAR  # when it last filled a dish
         self._yielding = 0.25  # the chance a step that it backs off when it is blocked
+        self._last_counter: Cell | None = None
         self._hits = self._checked = 0
         self._nearest: dict[int, int] = {}
         self._state: State | None = None
@@ -92,8 +93,15 @@ class Partner:
         moved, still, stalled = was >> 2 != self.pose >> 2, self.still, self.pace.stalled
         if self._blocked(was, other):
             self._yielding += 0.1 * ((moved and self.pose >> 2 != other >> 2) - self._yielding)
-        self.still = 0 if moved or skill else still + (not self.excused)
+        # Setting a thing down and taking it up again is no work, however busy it looks.
+        ahead = self.floor.ahead[was]
+        fidgeting = skill is not None and ahead == self._last_counter and ahead not in self.floor.hatches
         if skill:
+            self._last_counter = ahead if self.floor.kitchen.tiles[ahead] == COUNTER else None
+        self.still = 0 if moved or (skill and not fidgeting) else still + (not self.excused)
+        if fidgeting:
+            self.pace.count(held, 0, False)
+        elif skill:
             self.pace.count(held, -1 if skill.startswith("place") and not self.floor.hatches else 1, True)
         elif self.goal and not self.excused:
             field = self.floor.field((self.goal.spot,))
