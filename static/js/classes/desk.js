@@ -1,6 +1,7 @@
 // The instructor's page, which is made to be projected. Every address here is relative to it.
 import { byId, copies, el, setText } from "../dom.js";
 import { ranked, showBoard } from "./board.js";
+import { offerPartners } from "./partners.js";
 import { poll, request } from "./poll.js";
 import { Wall } from "./wall.js";
 
@@ -115,12 +116,8 @@ function showClock() {
   setText(byId("clock"), !round?.running ? "" : early ? seconds : seconds ? time : "Time!");
 }
 
-/** A chef with no weights for the chosen kitchen cannot be picked. */
-function offerPartners() {
-  for (const option of partner.querySelectorAll("[data-kitchens]")) {
-    option.disabled = !option.dataset.kitchens.split(" ").includes(form.elements.kitchen.value);
-    if (option.disabled && option.selected) choosePartner("causalplan");
-  }
+function partnerChanged() {
+  offerPartners(form);
   showModel();
 }
 
@@ -133,7 +130,7 @@ form.onsubmit = async (event) => {
   }
   showControls();
 };
-form.onchange = offerPartners;
+form.onchange = partnerChanged;
 // It takes the place of Start, so the second half of a double click would end the round at once.
 byId("end").onclick = ({ detail }) => void (detail < 2 && act("end/"));
 byId("readmit").onclick = () => act("readmit/");
@@ -150,7 +147,7 @@ copies(byId("copy"), () => byId("copy").dataset.link);
 
 hear(JSON.parse(byId("state").textContent));
 choosePartner(partner.dataset.chosen);
-offerPartners();
+partnerChanged();
 setInterval(showClock, 200);
 poll(async () => {
   const before = acts;

@@ -1,5 +1,6 @@
 """A whole lesson in Chromium, with an instructor and three students."""
 
+import json
 import re
 
 from playwright.sync_api import expect
@@ -7,10 +8,20 @@ from playwright.sync_api import expect
 from tests.servers import until
 
 NICKNAMES = ["<b>x</b>", 'a"b', "=1+1"]
-SECONDS = "8"
-# In Cramped Room, from the blue chef's start: three onions from the left and into the pot.
-COOKING = ["north", *["west", "interact", "east", "north", "interact", "west"] * 3]
-KEYS = {"north": "ArrowUp", "west": "ArrowLeft", "east": "ArrowRight", "interact": "Space"}
+# In Cramped Room, from the blue chef's start. None is longer than a room's queue of presses.
+ONION = "Left Left Use Right Up Use"
+SOUP = [
+    "Up",
+    ONION,
+    ONION,
+    ONION,
+    "Left Down Down Use Up Right Up",
+    "",
+    "",
+    "",
+    "",
+    "Use Down Right Down Use",
+]
 
 
 def button(page, name):
@@ -27,7 +38,7 @@ user.groups.add(Group.objects.get(name="Instructors"))""")
     page.get_by_label("Password").fill("a long password")
     page.get_by_label("Password").press("Enter")
     page.get_by_label("Partner").select_option("stay")
-    page.get_by_label("Seconds").fill(SECONDS)
+    page.get_by_label("Seconds").fill("300")
     page.get_by_label("Pace").select_option(label="Fast")
     button(page, "Open a class").click()
     expect(page.get_by_text("Phones cannot reach this address")).to_be_visible()
@@ -48,9 +59,20 @@ def step(page):
     return int(page.locator("#kitchen").get_attribute("data-step") or 0)
 
 
+def tap(page, names):
+    for name in names:
+        button(page, name).tap()
+    wanted = step(page) + len(names) + 3
+    until(lambda: step(page) >= wanted)
+
+
+def leaders(page):
+    return page.get_by_role("table", name="Leaderboard").locator("tbody tr")
+
+
 def test_a_whole_lesson(site, new_page):
     teacher, students = new_page(), [new_page(phone=True), new_page(), new_page()]
-    phone, _, rowdy = students
+    phone, laptop, rowdy = students
     teacher.on("dialog", lambda dialog: dialog.accept())
     code = open_class(teacher, site)
 
@@ -64,29 +86,36 @@ def test_a_whole_lesson(site, new_page):
         join(page, nickname)
     expect(teacher.locator("#wall li p span")).to_have_text(NICKNAMES)
 
-    # Round 1 carries everyone into their kitchen.
+    # Round 1 carries everyone into their kitchen, and the phone serves a soup.
     teacher.get_by_label("Share the leaderboard").check()
     button(teacher, "Start round 1").dblclick(delay=100)
     for page in students:
         expect(page.locator("body")).to_have_attribute("data-phase", "playing")
     assert fits_its_screen(phone) and not button(phone, "Pause").count()
-    button(phone, "Up").tap()
-    for start in range(0, len(COOKING), 7):
-        for page in students[1:]:
-            for action in COOKING[start : start + 7]:
-                page.keyboard.press(KEYS[action])
-        wanted = step(rowdy) + 7
-        until(lambda: step(rowdy) >= wanted)  # noqa: B023
+    record = site.url + json.loads(phone.locator("#setup").text_content())["base"] + "record.json"
+    for taps in SOUP:
+        tap(phone, taps.split())
     expect(teacher.locator("#wall canvas[data-step]")).to_have_count(3)
-    for page in students:
-        expect(page.get_by_text("Place 1 of 3")).to_be_visible()
-    expect(phone.get_by_role("table", name="Leaderboard").get_by_role("rowheader")).to_have_text(NICKNAMES)
+    expect(leaders(teacher).first).to_have_text(re.compile(r"^1<b>x</b>2020$"))
+
+    teacher.get_by_role("link", name="Project <b>x</b>").click()
+    expect(teacher.get_by_role("table", name="Who did what")).to_contain_text("<b>x</b>")
+    expect(teacher.locator("#score")).to_have_text("20")
+    teacher.get_by_role("link", name="Back to the class").click()
+    button(teacher, "Remove =1+1").click()
+    expect(rowdy.get_by_role("heading", name="You were removed from this class")).to_be_visible()
+    rowdy.problems.remove(next(problem for problem in rowdy.problems if "403" in problem))
+
+    until(lambda: phone.request.get(record).json()["deliveries"], what="the soup being saved")
+    button(teacher, "End the round now").click()
+    expect(phone.get_by_role("status")).to_have_text(re.compile(r"20 points\s+Place 1 of 2"))
+    expect(leaders(laptop)).to_have_text(["1<b>x</b>2020", '2a"b00'])
     assert fits_its_screen(phone)
 
     # One click learns a model. The students may see it once it is shared.
     with teacher.expect_popup() as lab:
         button(teacher, "Learn from the class").click()
-    expect(lab.value.locator("table.matrix tbody tr").first).to_be_visible()
+    expect(lab.value.get_by_text(re.compile(r"edges? from \d+ decisions"))).to_be_visible()
     lab.value.close()
     button(teacher, "Make it the partner").click()
     model = teacher.get_by_role("link", name="Open the graph").get_attribute("href")
@@ -95,34 +124,23 @@ def test_a_whole_lesson(site, new_page):
     teacher.get_by_label("Share the model").check()
     expect(shared).to_have_attribute("href", model)
 
-    # Round 2, with that model, fetches a student even from a replay.
-    students[1].get_by_role("link", name="Replay round 1").click()
-    expect(students[1].locator("body")).to_have_attribute("data-phase", "replay")
-    teacher.get_by_label("Seconds").fill("120")
+    # Round 2, with that model, fetches a student even from a replay, and ends by the clock.
+    laptop.get_by_role("link", name="Replay round 1").click()
+    expect(laptop.locator("body")).to_have_attribute("data-phase", "replay")
+    teacher.get_by_label("Seconds").fill("10")
     button(teacher, "Start round 2").click()
-    for page in students:
-        expect(page).to_have_url(re.compile("/rounds/2/$"))
-        expect(page.locator("#explore")).to_have_attribute("href", model)
-    button(teacher, "Remove =1+1").click()
-    expect(rowdy.get_by_role("heading", name="You were removed from this class")).to_be_visible()
-    rowdy.problems.remove(next(problem for problem in rowdy.problems if "403" in problem))
-
-    teacher.get_by_role("link", name="Project <b>x</b>").click()
-    expect(teacher.get_by_role("table", name="Who did what")).to_contain_text("<b>x</b>")
-    expect(teacher.get_by_role("table", name="Score breakdown").locator("tbody tr").first).to_be_visible()
-    until(lambda: step(teacher) > 15)  # a second of it is stored by then
+    for page in (phone, laptop):
+        expect(page.get_by_role("link", name="Replay round 2")).to_be_visible()
+    expect(button(teacher, "Start round 3")).to_be_visible()
+    teacher.get_by_role("link", name='Project a"b').click()
+    expect(teacher.locator("#explore")).to_have_attribute("href", model)
     teacher.get_by_role("link", name="Back to the class").click()
-    button(teacher, "End the round now").click()
-    expect(phone.get_by_role("link", name="Replay round 2")).to_be_visible()
-    expect(teacher.get_by_role("table", name="Leaderboard").get_by_role("rowheader")).to_have_count(2)
+    expect(teacher.get_by_label("Partner").locator(":checked")).to_have_text("Class's model")
 
-    game = phone.request.get(f"{phone.url}rounds/2/").text()
-    record = re.search(r'"base": "(.*?)"', game)[1] + "record.json"
-    assert phone.request.get(site.url + record).ok
     button(teacher, "More").click()
     button(teacher, "Delete the class").click()
     for page in students[:2]:
         expect(page.get_by_role("heading", name="You are not in this class")).to_be_visible()
         page.problems.remove(next(problem for problem in page.problems if "404" in problem))
-    assert phone.request.get(site.url + record).status == 404
+    assert phone.request.get(record).status == 404
     assert not phone.request.get(site.url + model).ok
