@@ -62,7 +62,7 @@ class NewRoom(forms.Form):
 
 
 def with_model(chef: str, model: str) -> str:
-    """A CausalPlan agent that this stored model drives. The paper's kind of matrix needs the paper's profile."""
+    """The agent that this stored model drives. The paper's kind of matrix needs the paper's profile."""
     spec = parse_spec(chef)
     if not model or spec.name != "causalplan":
         return str(spec)

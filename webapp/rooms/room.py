@@ -141,8 +141,9 @@ class Room:
                 self._single_steps = max(0, self._single_steps - 1)
                 await self._tick(match, due)
             self._announce(phase)
-            # After a stall the clock starts afresh, rather than racing through the missed ticks.
-            due = max(due + (self._tick_ms if phase == "playing" else 100) / 1000, time.monotonic() + 0.02)
+            # After a stall whole ticks are let go: no race to catch up, and rooms stay out of step.
+            length = (self._tick_ms if phase == "playing" else 100) / 1000
+            due += length * max(1, math.ceil((time.monotonic() + 0.02 - due) / length))
             await asyncio.sleep(due - time.monotonic())
 
     def _phase_now(self, match: Match) -> str:
