@@ -6,10 +6,12 @@ Run it from the checkout: python -m benchmarks.lab [--data FOLDER]
 """
 
 import argparse
+import contextlib
 import shutil
 import tempfile
-from statistics import median
+from statistics import fmean, median
 
+import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from tests.servers import Site
@@ -38,26 +40,40 @@ TIMED_CLICK = """async ([button, watched, ready]) => {
 }"""
 
 
+def cpu_ms() -> float:
+    """Of the site, its workers and the browser together, which depends little on what else is running."""
+    total = 0.0
+    for process in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return 1000 * total
+
+
+def timed(page: Page, *selectors: str) -> tuple[float, float]:
+    before = cpu_ms()
+    return page.evaluate(TIMED_CLICK, selectors), cpu_ms() - before
+
+
+def report(what: str, clicks: list[tuple[float, float]]) -> None:
+    waits, cpu = zip(*clicks, strict=True)
+    print(f"{what}: median {median(waits):.0f} ms, worst {max(waits):.0f} ms, mean CPU {fmean(cpu):.0f} ms")
+
+
 def learning(page: Page, site: Site) -> None:
-    tokens, seconds = site.shell(STORE_GAMES), []
+    tokens, clicks = site.shell(STORE_GAMES), []
     for _ in range(RUNS):
         page.goto(f"{site.url}/lab/learn/?source=matches")
         page.get_by_label("Links to other games").fill(tokens)
-        seconds.append(page.evaluate(TIMED_CLICK, ["#learn", "#graph", ".edge"]) / 1000)
-    print(f"Learn from {GAMES} games ({page.inner_text('#stage')}): ", end="")
-    print(f"median {median(seconds):.2f} s, worst {max(seconds):.2f} s of {RUNS}")
+        clicks.append(timed(page, "#learn", "#graph", ".edge"))
+    report(f"Learn from {GAMES} games ({page.inner_text('#stage')})", clicks)
 
 
 def flipping(page: Page, site: Site) -> None:
     page.goto(f"{site.url}/lab/intervene/?pot0=cooking")
     page.wait_for_selector("#outcome b")
     facts = page.eval_on_selector_all("#facts .chip", "chips => chips.map((chip) => chip.dataset.fact)")
-    waits = [
-        page.evaluate(TIMED_CLICK, [f'#facts [data-fact="{fact}"]', "#outcome", "#outcome b"])
-        for fact in facts
-        for _ in ("on", "off")
-    ]
-    print(f"Flip a fact: median {median(waits):.0f} ms, worst {max(waits):.0f} ms of {len(waits)}")
+    chips = [f'#facts [data-fact="{fact}"]' for fact in facts for _ in ("on", "off")]
+    report("Flip a fact", [timed(page, chip, "#outcome", "#outcome b") for chip in chips])
 
 
 def main() -> None:

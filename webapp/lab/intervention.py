@@ -19,7 +19,7 @@ from planner.llm.prompt import describe
 from planner.paper.facts import HANDS
 from webapp.lab.editing import Edit, edited, read_edits
 from webapp.lab.report import drives_the_agent
-from webapp.lab.scenes import Scene, example, fresh, holding, number, scene_of
+from webapp.lab.scenes import ITEMS, Scene, example, fresh, holding, number, scene_of
 from webapp.lab.shelf import Entry
 from webapp.rooms.waiting import shared_models
 from webapp.rooms.wire import frame
@@ -94,8 +94,8 @@ def _with_hands(scene: Scene, facts: Collection[str]) -> Scene:
     """What a chef holds decides what it can do, so those flips reach the verifier and the prompt too."""
     state = scene.state
     for who, seat in ("1", scene.seat), ("2", 1 - scene.seat):
-        for item, name in HANDS.items():
-            if name + who in facts:
+        for item in ITEMS.values():
+            if HANDS[item] + who in facts:
                 state = holding(state, seat, item)
     return scene if state == scene.state else fresh(scene.kitchen, state, scene.seat)
 

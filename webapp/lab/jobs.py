@@ -53,7 +53,8 @@ def status_of(job: Job) -> dict[str, Any]:
     """What a page that polls is told."""
     stage = job.progress.get("stage", "Starting")
     if job.status == Job.Status.WAITING and not job.progress:
-        stage = "Waiting for a free worker"
+        ahead = Job.objects.filter(status=Job.Status.WAITING, pk__lt=job.pk).exclude(kind__in=PATIENT).count()
+        stage = "Waiting for a free worker" + (f", with {ahead} ahead in the queue" if ahead else "")
     if job.status == Job.Status.WAITING and not has_worker("batch"):
         stage = "Waiting, as no batch worker is running (causalplan worker --queues batch starts one)"
     return {**job.progress, "status": job.status, "stage": stage, "error": job.error}

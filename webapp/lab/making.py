@@ -99,7 +99,7 @@ def study_model(run: Run) -> None:
     elif source:
         found = of_chef(run, job.kitchen, source)
         run.tell(f"Learning from {len(found.table):,} decisions")
-        batch_models().store.add_causal_model(name, learn(found.table).to_bytes(), job.kitchen, source)
+        batch_models().store.add_causal_model(name, learn(found.table).to_bytes(), job.kitchen, found.source)
         moments = found.moments
     row = _stored(name)
     model = _load(row)

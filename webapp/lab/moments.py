@@ -20,14 +20,20 @@ Moment = dict[str, Any]  # `facts` and `skill`; from a kitchen, also `seat` and 
 class Seen(NamedTuple):
     row: Row
     seat: int
-    states: Sequence[State]
+    states: Sequence[State]  # the whole game's, by step
+
+    @property
+    def state(self) -> State:
+        return self.states[self.row.step]
 
 
 def decisions_in(kitchen: Kitchen, states: Sequence[State], seats: Iterable[int] = (0, 1)) -> list[Seen]:
     return [Seen(row, seat, states) for seat in seats for row in rows_of(kitchen, states, seat)]
 
 
-def played_moments(seen: Sequence[Seen]) -> list[Moment]:
+def played_moments(every: Sequence[Seen]) -> list[Moment]:
+    # A scripted chef comes back to the very same spot, and three copies would be one example.
+    seen = list({(one.seat, one.row.facts, one.row.skill, one.state.bodies): one for one in every}.values())
     picked = [seen[index] for index in _covering([(one.row.facts, one.row.skill) for one in seen])]
     return [
         {"facts": one.row.facts, "skill": one.row.skill, "seat": one.seat, "frames": list(_clip(one))}
@@ -57,10 +63,9 @@ def _covering(rows: Sequence[tuple[Sequence[str], str]]) -> list[int]:
 
 def _clip(seen: Seen) -> Iterator[dict[str, Any]]:
     """From the decision until the chef's hands change."""
-    start = seen.row.step - seen.states[0].step
-    for state in seen.states[start : start + CLIP_STEPS]:
+    for state in seen.states[seen.row.step : seen.row.step + CLIP_STEPS]:
         yield frame(state, 0, ())
-        if state.bodies[seen.seat].held != seen.states[start].bodies[seen.seat].held:
+        if state.bodies[seen.seat].held != seen.state.bodies[seen.seat].held:
             return
 
 

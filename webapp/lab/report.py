@@ -95,7 +95,9 @@ def keep_study(row: CausalModel, model: Model, moments: list[Moment]) -> None:
 
 def stored_report(name: str) -> tuple[bytes, bool] | None:
     """The report as JSON, and whether it has been resampled."""
-    found = Study.objects.filter(model__name=name).values_list("report", "resampled").first()
+    found = (
+        Study.objects.filter(model__name=name, format=Study.FORMAT).values_list("report", "resampled").first()
+    )
     return found and (bytes(found[0]), found[1])
 
 

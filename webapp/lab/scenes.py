@@ -81,7 +81,7 @@ def example(query: QueryDict, model: str) -> dict[str, Any] | None:
 def scene_of(query: QueryDict, kitchen: Kitchen, model: str) -> Scene:
     seat, moment = int(number(query, "seat", 0, 1)), example(query, model)
     if match := linked_match(query):
-        scene = _of_match(match, min(int(number(query, "step", 0, MAX_STEPS)), match.step), seat)
+        scene = _of_match(match.token, min(int(number(query, "step", 0, MAX_STEPS)), match.step), seat)
     elif moment and "frames" in moment:
         scene = fresh(kitchen, state_of(moment["frames"][0]), moment["seat"])
         scene = replace(scene, facts=tuple(moment["facts"]), played=moment["skill"])
@@ -127,8 +127,9 @@ def _arranged(scene: Scene, query: QueryDict) -> State:
 
 
 @lru_cache(maxsize=128)
-def _of_match(match: StoredMatch, step: int, seat: int) -> Scene:
+def _of_match(token: str, step: int, seat: int) -> Scene:
     """An agent's last decision with the facts that it recorded; for another chef, the step itself."""
+    match = StoredMatch.objects.get(token=token)
     parts = stored_parts(match)
     made = [
         decision for decision in parts["decisions"] if decision["seat"] == seat and decision["step"] <= step

@@ -8,6 +8,7 @@ from django.utils.http import urlencode
 
 from causal.compare import difference
 from causal.evidence import ENOUGH_ROWS
+from causal.intervene import flip
 from planner.decision import Decision
 from planner.paper.facts import KNOWN_FACTS
 from planner.skills import SKILL_WORDS
@@ -111,6 +112,9 @@ def confounding(agent: Report, people: Report) -> list[Step]:
     picked = {"model": AGENT.name, "fact": fact, "skill": skill}
     bystanders = [other for other in agent["facts"] if other not in (fact, *agent["parents"][skill])]
     real = _cell(agent, via, skill, "strength")
+    moment, moved = _experiment(fact, via, skill)
+    flips = [_fact(fact), _fact(via), "Both move it as much"]
+    answer = flips.pop(2 if moved[0] == moved[1] else moved.index(max(moved)))
     edge = _direct(agent)[0]
     cause, effect = edge["cause"], edge["effect"]
     steps = [
@@ -145,14 +149,14 @@ def confounding(agent: Report, people: Report) -> list[Step]:
             f"Setting it changes the skill's probability by {real:+.2f}, and it goes with {_fact(fact)}.",
         ),
         Step(
-            "Run the experiment", "intervene", {"model": AGENT.name, **_example(fact, skill)},
+            "Run the experiment", "intervene", {"model": AGENT.name, **moment},
             f"Here is a moment when {_fact(fact)} held. An experiment changes one thing and keeps the rest, "
             "which is what breaks the tie between a fact and its confounder.",
             f"Flip {_chip(fact)} and watch the causal score of {_skill(skill)}. Undo it, and flip "
             f"{_chip(via)}.",
             "Which flip moves that score more?",
-            _fact(via), (_fact(fact), "Both move it as much"),
-            "Only a cause moves its effect when you set it by hand.",
+            answer, tuple(flips),
+            f"They move it by {moved[0]:.2f} and {moved[1]:.2f}. Set by hand, only a cause moves its effect.",
         ),
         Step(
             "Cut an edge", "intervene",
@@ -190,7 +194,7 @@ def shaping(people: Report, expert: Report) -> list[Step]:
             "Too little data", "learn", {**order, "rows": 100},
             "The learner starts with every edge possible and keeps those that earn their place. Here it "
             "gets only the first 100 decisions of the recorded human games.",
-            "Press Learn. Look at how pale the heatmap stays, and count the edges.",
+            "Press Learn. See how many cells stay half-shaded, neither ruled in nor ruled out.",
             "With so few decisions, what does a missing edge mean?",
             "Too little evidence either way", ("The fact has no effect", "The chefs made a mistake"),
             f"Under {ENOUGH_ROWS} decisions, the lab says so beside the graph.",
@@ -237,13 +241,21 @@ def shaping(people: Report, expert: Report) -> list[Step]:
     ]  # fmt: skip
 
 
-def _ask(query: dict[str, str]) -> dict[str, Any]:
+def _ask(query: dict[str, Any]) -> dict[str, Any]:
     return intervene(AGENT, QueryDict(urlencode(query)))
 
 
 def _example(fact: str, skill: str) -> dict[str, int]:
     found = [moment["id"] for moment in examples_of(AGENT.name, fact, skill)]
     return {"example": found[0]} if found else {}
+
+
+def _experiment(fact: str, via: str, skill: str) -> tuple[dict[str, int], list[float]]:
+    """An example moment, and how far flipping each of the two facts moves the skill's score in it."""
+    model, moment = AGENT.load(), _example(fact, skill)
+    held = _ask(moment)["after"].facts
+    before = model.scores(held)[skill]
+    return moment, [abs(model.scores(flip(model.table, held, one))[skill] - before) for one in (fact, via)]
 
 
 def _clarity(report: Report, case: dict[str, Any]) -> tuple[bool, bool, float]:

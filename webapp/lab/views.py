@@ -24,6 +24,7 @@ from webapp.lab.models import Job
 from webapp.lab.scenes import linked_match, number
 from webapp.lab.shelf import AGENT, EXPERT, PEOPLE
 from webapp.rooms.lobby import chef_choices
+from webapp.rooms.models import StoredMatch
 from webapp.rooms.opening import open_room
 from webapp.rooms.views import chef_title
 from webapp.rooms.wire import VOCABULARY
@@ -94,16 +95,20 @@ def intervene(request: HttpRequest, guide: Guide = None) -> HttpResponse:
     if name := query.get("model"):
         entry = shelf.find(name, visitor)
     elif match:
-        played = match.made_with.get("sca", [None, None])[int(number(query, "seat", 0, 1))]
-        row = (
-            CausalModel.objects.defer("data")
-            .filter(name=played or "")
-            .exclude(name__startswith="paper-")
-            .first()
-        )
-        entry = shelf.stored_entry(row) if row else shelf.stock_entry(match.kitchen, shelf.TEACHER)
+        entry = _model_behind(match, int(number(query, "seat", 0, 1)), visitor)
     context = {"model": entry, "offer": _offer(request, entry)}
     return page(request, "intervene", {"model": entry.json()}, guide, **context)
+
+
+def _model_behind(match: StoredMatch, seat: int, visitor: str) -> shelf.Entry:
+    """The one that the seat played with, or else the nearest that the default profile can decide with."""
+    played = match.made_with.get("sca", [None, None])[seat]
+    own = shelf.stock_entry(match.kitchen, shelf.TEACHER)
+    if played and "profile=paper" not in match.chefs[seat].lower():
+        row = CausalModel.objects.defer("data").filter(name=played).first()
+        if row and row.grid:
+            return shelf.stored_entry(row)
+    return own if own.stored or own in shelf.stock(visitor) else AGENT
 
 
 @never_cache
@@ -145,6 +150,7 @@ def learn(request: HttpRequest, guide: Guide = None, job: Job | None = None) -> 
     setup = {
         "job": job and data.job_status(job),
         "facts": list(FACTS),
+        "name": (shown[0] if shown else AGENT).name,
         "amounts": forms.AMOUNTS,
         "sparsities": forms.SPARSITIES,
         "upload_bytes": UPLOAD_BYTES,
@@ -178,7 +184,7 @@ def cost(request: HttpRequest, name: str, job: Job | None = None) -> HttpRespons
     asked = job.order if job else {"against": against.name, "partner": partner, "pairs": 20, "llm": True}
     setup = {"job": job and data.job_status(job), "titles": asked.get("titles"), "name": name}
     context = {"model": entry, "offer": _offer(request, against), "chefs": chefs, "asked": asked, "job": job}
-    return page(request, "cost", setup, quota=limits.BATCHES, **context)
+    return page(request, "cost", setup, None, quota=limits.BATCHES, **context)
 
 
 def job(request: HttpRequest, token: str) -> HttpResponse:

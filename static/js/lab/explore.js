@@ -2,6 +2,7 @@
 import { byId, el, fixed, setText, signed } from "../dom.js";
 import { Evidence } from "./evidence.js";
 import { offerFigures } from "./figures.js";
+import { isFaint } from "./graph.js";
 import { complain, count, edgeWords, factWords, note, poll, query, remember, settled, setup, skillWords } from "./page.js";
 import { Pair, choiceKnob, thresholdKnob } from "./pair.js";
 
@@ -25,12 +26,12 @@ const measure = choiceKnob("measure", () => {
   remember({ threshold: null });
   draw();
 });
-const threshold = thresholdKnob(() => (measure() === "strength" ? 0.03 : 0), draw);
+const threshold = thresholdKnob(() => (measure() === "strength" ? 0.01 : 0), draw);
 
 function draw() {
   const [kind, least, indirect] = [measure(), threshold(), byId("indirect").checked];
   const edges = report.edges.filter((edge) => (indirect || !edge.through.length) && Math.abs(edge[kind]) >= least)
-    .map((edge) => ({ ...edge, value: Math.abs(edge[kind]) * Math.sign(edge.strength), faint: edge.through.length > 0 || edge.probability < 0.75 }));
+    .map((edge) => ({ ...edge, value: Math.abs(edge[kind]) * Math.sign(edge.strength), faint: isFaint(report, edge) }));
   const empty = report.edges.length ? "no edge passes the threshold. Lower it." : "the data gave no edges. Learn from more of it, or with less sparsity.";
   pair.draw({ ...report, values: report[kind], measure: kind, threshold: least, edges, empty, title: model.title, legend: LEGENDS[kind] });
   byId("twin-key").hidden = !report.twins.length;

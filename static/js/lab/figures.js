@@ -8,7 +8,7 @@ const MARGIN = 20;
 const MAX_PIXELS = 8000;
 
 function drawHeatmap({ facts, skills, values, threshold, measure: kind }) {
-  const columns = facts.map((fact) => fit(factWords(fact), 300));
+  const columns = facts.map((fact) => fit(factWords(fact), 380));
   const rows = skills.map((skill) => fit(words.skill(skill), 300));
   const [left, top] = [rows, columns].map((labels) => Math.max(...labels.map(measure)) + 10);
   const cells = values.flatMap((row, a) => row.flatMap((value, j) => {

@@ -12,6 +12,9 @@ export const measure = (text) => ruler.measureText(text).width;
 
 export const twinned = ({ twins = [] }) => new Set(twins.flatMap(({ first, second }) => [first, second]));
 
+/** An edge is drawn faint where it is indirect, in doubt, or from too little data. */
+export const isFaint = (report, edge) => Boolean(report.warning) || edge.through.length > 0 || edge.probability < 0.75;
+
 export function fit(text, width) {
   if (measure(text) <= width) return text;
   const letters = [...text];
@@ -51,8 +54,8 @@ export function drawGraph(shown, width, room) {
   const [edges, twins] = [shown.edges.slice(0, MAX_EDGES), twinned(shown)];
   const skills = shown.skills.filter((skill) => edges.some(({ effect }) => effect === skill));
   const facts = arranged(edges, skills);
-  const height = Math.max(facts.length * 19, skills.length * 42, Math.min(room, Math.max(facts.length, skills.length) * 54));
-  const roomy = height / facts.length >= 29;
+  const height = Math.max(facts.length * (facts.length > 30 ? 19 : 28), skills.length * 42, Math.min(room, Math.max(facts.length, skills.length) * 54));
+  const roomy = height / facts.length >= 28;
   const labels = new Map(facts.map((fact) => {
     const { topic, short } = words.fact(fact);
     const mark = twins.has(fact) ? "≈ " : "";
@@ -78,7 +81,7 @@ export function drawGraph(shown, width, room) {
     const wing = 2.6 + thick / 2;
     const name = `${edgeWords(cause, effect)}: ${signed(value)}`;
     return svg("g", { class: `edge ${kind}`, "data-fact": cause, "data-skill": effect, color: PAINT[kind], tabindex: 0, role: "button",
-      "aria-label": name, opacity: faint ? 0.35 : 0.55 + 0.45 * Math.sqrt(size) },
+      "aria-label": name, opacity: faint ? 0.4 : 0.55 + 0.45 * Math.sqrt(size) },
       svg("path", { d, fill: "none", stroke: "#000", "stroke-opacity": 0, "stroke-width": 12 }),
       svg("path", { d, fill: "none", stroke: "currentColor", "stroke-width": thick, "stroke-dasharray": value < 0 && "6 3.5" }),
       svg("path", { fill: "currentColor", d: value < 0 ? `M${end},${to - wing} h2.5 v${2 * wing} h-2.5z` : `M${end},${to - wing} l8,${wing} l-8,${wing}z` }));

@@ -68,7 +68,9 @@ function showScene({ rows, frame, controls, after, played }) {
   for (const list of byId("arrange").querySelectorAll("select")) list.value = values[list.name];
   setText(byId("gamma-value"), `γ ${fixed(after.gamma)}`);
   const match = query.has("match") && el("a", { href: `/m/${encodeURIComponent(query.get("match"))}/replay/?step=${frame.step}` }, `step ${frame.step} of a match`);
-  const origin = match ? ["From ", match, ". "] : query.has("example") ? ["From a game that was played. "] : ["“I” am the agent, and “you” are its partner."];
+  const other = new URLSearchParams([["seat", 1 - after.seat], ...[...query].filter(([name]) => name !== "seat" && name !== "flip")]);
+  const swap = el("a", { href: `?${other}` }, "Swap seats");
+  const origin = match ? ["From ", match, ". "] : query.has("example") ? ["From a game that was played. "] : ["“I” am the agent, and “you” are its partner. ", swap];
   byId("origin").replaceChildren(...origin, played ? `What was played: ${skillWords(played)}.` : "");
 }
 

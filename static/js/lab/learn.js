@@ -1,12 +1,13 @@
 // The order for a model, and its loss and heatmap while a worker trains it.
 import { byId, el, fixed, setText, svg } from "../dom.js";
+import { isFaint } from "./graph.js";
 import { ask, complain, count, edgeWords, follow, note, query, remember, settled, setup, showProgress, words } from "./page.js";
 import { Pair } from "./pair.js";
 
 const form = byId("order");
 const LINKED = ["source", "kitchen", "chef", "model", "method", "seed"];
 const KNOBS = {
-  rows: { id: "amount", values: [...setup.amounts, ""], usual: "", text: (rows) => (rows ? `first ${count(rows, "decision")}` : "all") },
+  rows: { id: "amount", values: [...setup.amounts, ""], usual: "", text: (rows) => (rows ? `${rows.toLocaleString("en")} rows` : "all") },
   sparsity: { id: "sparsity", values: setup.sparsities, usual: 1, text: (value) => `× ${value}` },
 };
 const pair = new Pair({
@@ -63,14 +64,17 @@ async function watch(started) {
   const job = await follow(started, showStatus);
   if (job.error) throw new Error(job.error);
   const { report } = await settled(`${job.model.url}report.json`);
-  const edges = report.edges.filter(({ through }) => !through.length).map((edge) => ({ ...edge, value: edge.strength, faint: edge.probability < 0.75 }));
+  const edges = report.edges.filter(({ through }) => !through.length).map((edge) => ({ ...edge, value: edge.strength, faint: isFaint(report, edge) }));
   pair.draw({ ...report, values: report.probability, measure: "probability", edges, empty: "the data gave no edges. Use more of it, or less sparsity." });
   note(byId("warning"), report.warning);
   setText(byId("stage"), `${count(edges.length, "edge")} from ${count(report.rows, "decision")}`);
-  setText(byId("detail"), `Learned from ${job.model.source}.`);
+  const weak = Object.values(report.parents).flat().length - edges.length;
+  setText(byId("detail"), `Learned from ${job.model.source}.${weak ? ` Too weak to draw: ${count(weak, "more edge")}.` : ""}`);
   byId("curve").hidden = !job.curve;
   const links = { open: job.model.url, flip: `/lab/intervene/?model=${job.model.name}`, against: `/lab/compare/?b=${job.model.name}` };
   for (const [id, href] of Object.entries(links)) byId(id).href = href;
+  for (const tab of document.querySelectorAll(".tabs a")) tab.href = tab.href.replace(setup.name, job.model.name);
+  setup.name = job.model.name;
   byId("next").hidden = false;
   return job;
 }

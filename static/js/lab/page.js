@@ -49,10 +49,13 @@ export async function ask(url, body) {
 
 /** Yields the answers from an address for as long as they are wanted, and sits out a restart of the server. */
 export async function* poll(url, ms) {
-  for (let failed = false; ; await pause(failed ? 2000 : ms)) {
+  // A class that waits in the queue must not crowd the server, so an answer that repeats is asked for less often.
+  for (let failed = false, wait = ms, last; ; await pause(failed ? 2000 : wait)) {
     const answer = await ask(url).catch((error) => (error.passing ? complain(error) : Promise.reject(error)));
     if (answer && failed) complain();
     failed = !answer;
+    const news = JSON.stringify([answer?.status, answer?.done, answer?.pending?.status]);
+    [wait, last] = [news === last && answer?.status !== "running" ? Math.min(1.15 * wait, Math.max(ms, 1000)) : ms, news];
     if (answer) yield answer;
   }
 }
@@ -68,7 +71,7 @@ export async function settled(url) {
 }
 
 /** Calls `show` with a job's status until it has ended, and returns the last. */
-export async function follow(job, show, ms = 80) {
+export async function follow(job, show, ms = 100) {
   show(job);
   if (job.status === "done" || job.status === "failed") return job;
   for await (const status of poll(`${job.url}status.json`, ms)) {

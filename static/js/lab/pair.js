@@ -24,6 +24,7 @@ export class Pair {
     const twins = twinned(shown);
     this.#matrix.draw({ facts, skills, [measure]: values }, measure, caption);
     const table = byId("matrix");
+    table.style.setProperty("--facts", facts.length);
     [...table.tBodies[0].rows].forEach((row, a) =>
       values[a].forEach((value, j) => row.cells[j + 1].classList.toggle("below", Math.abs(value) < threshold)));
     for (const head of table.tHead.querySelectorAll("[data-fact]")) setText(head.lastChild, twins.has(head.dataset.fact) ? "≈" : "");
