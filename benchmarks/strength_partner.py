@@ -31,7 +31,7 @@ def steps(kitchen: Kitchen, split: Split) -> Iterator[tuple[Item | None, int, st
                     guesses = []
 
 
-def accuracies(kitchen: Kitchen, split: Split) -> list[float]:
+def accuracies(kitchen: Kitchen) -> list[float]:
     counts: defaultdict[object, Counter[str]] = defaultdict(lambda: Counter(["wait"]))
     for held, seat, _, skill in steps(kitchen, "train"):
         counts[held][skill] += 1
@@ -39,14 +39,14 @@ def accuracies(kitchen: Kitchen, split: Split) -> list[float]:
     lookup = {key: found.most_common(1)[0][0] for key, found in counts.items()}
     hits = [
         (lookup.get(held) == skill, lookup.get((held, seat)) == skill, guess == skill)
-        for held, seat, guess, skill in steps(kitchen, split)
+        for held, seat, guess, skill in steps(kitchen, "test")
     ]
     return [fmean(column) for column in zip(*hits, strict=True)]
 
 
-def main(split: Split = "test") -> None:
+def main() -> None:
     print_head("Kitchen", "Lookup on the held item", "And on the seat", "Partner model")
-    rows = {kitchen.title: accuracies(kitchen, split) for kitchen in KITCHENS.values()}
+    rows = {kitchen.title: accuracies(kitchen) for kitchen in KITCHENS.values()}
     rows["Mean"] = [fmean(column) for column in zip(*rows.values(), strict=True)]
     for title, shares in rows.items():
         print_row([title, *(f"{share:.1%}" for share in shares)])

@@ -1,4 +1,4 @@
-"""Search the teacher's settings: every game draws each one from two values, and a regression tells them apart.
+"""Search the teacher's settings: each game draws every one from two values, and a regression follows.
 
 All games count towards every setting, so twenty settings take no more games than one.
 Run it from the checkout: python -m benchmarks.strength_search view.PARKED=4:9 controller.DELAY=0:0.7 ...

@@ -8,7 +8,7 @@ from planner.control.partner import Partner
 from planner.kitchen.state import State
 
 HORIZON = 10
-AFTER = 4  # steps of its next errand
+AFTER = 6  # steps of its next errand
 HABIT = 0.7  # what one earlier trip along a way counts for, against the shortest way's 1
 # Chances are rounded to a few levels, so that solved look-aheads can be reused.
 LEVELS = (0.08, 0.17, 0.33, 0.55, 0.88)

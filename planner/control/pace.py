@@ -2,7 +2,7 @@
 
 from planner.kitchen.state import Item
 
-MEMORY = 0.08  # the weight of one step in the running averages
+MEMORY = 0.06  # the weight of one step in the running averages
 RESPONSE_MEMORY = 0.45  # a stall is short, so each of its steps counts for much
 HOPE = 0.7  # what is expected of a pose that has not been tried
 SAME_POSE = 0.85  # how much of a response is put down to both chefs' exact poses, and not just my cell

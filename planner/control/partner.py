@@ -12,7 +12,7 @@ from planner.kitchen.layout import COUNTER, POT, SERVING
 from planner.kitchen.state import COOK_TICKS, POT_SIZE, Cell, Item, State
 from planner.skills import USE, finished_skill
 
-TRAIL = 3  # how many of its last moves tell where it is heading
+TRAIL = 4  # how many of its last moves tell where it is heading
 PURPOSE = 1.0  # log-odds that a goal gains for each step taken towards it
 NEARNESS = 0.2  # and loses for each step that is left
 BRISK = 0.7  # steps of progress a step

@@ -7,12 +7,11 @@ from planner.control.partner import Partner
 from planner.kitchen.layout import ONIONS, POT, SERVING
 from planner.kitchen.state import COOK_TICKS, POT_SIZE, Cell, Item, State
 
-PARKED = 7  # steps on one cell after which the partner is treated as a wall
+PARKED = 6  # steps on one cell after which the partner is treated as a wall
 IDLE = 20  # steps without progress after which it is not counted on
-SLOW = 1
 SURE = 0.6  # the confidence from which a guess counts as a fact
-BENEFIT = 4  # the partner keeps a job that it would finish up to this many steps later than I would
-ENDGAME = 110  # with fewer steps left, onions are laid out for one more soup only
+BENEFIT = 6  # the partner keeps a job that it would finish up to this many steps later than I would
+ENDGAME = 130  # with fewer steps left, onions are laid out for one more soup only
 
 
 class View:
@@ -91,11 +90,6 @@ class View:
     @cached_property
     def your_soup(self) -> Cell | None:
         """The next soup, if the partner will get a dish to it in good time."""
-        if SLOW and not self.open and not self.partner.brisk and self.sources("dish"):
-            # With nothing else to do, I lose nothing by taking on the dish, unless it is at the pot already.
-            places = [spot >> 2 for pot in self.soups for spot in self.yours.spots.get(pot, ())]
-            if self.partner.pose >> 2 not in places:
-                return None
         return next((p for p in self.soups[:1] if self._yours_first("dish", p, self.cook_time(p))), None)
 
     @cached_property
