@@ -8,10 +8,10 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from causal.errors import InputError
-from causal.matrix import MatrixModel
 from planner.chefs.registry import check_chef
 from planner.kitchen.layout import Kitchen, published_name
 from planner.match import PERSON
+from planner.skills import SKILLS
 from webapp.core.kitchens import chosen_kitchen
 from webapp.core.models import CausalModel
 from webapp.core.store import DatabaseStore
@@ -21,7 +21,7 @@ from webapp.lab.editing import edited, read_edits
 from webapp.lab.files import one_line
 from webapp.lab.jobs import MAX_MATCHES, start
 from webapp.lab.models import Job
-from webapp.lab.report import drives_the_agent
+from webapp.rooms.lobby import with_model
 from webapp.rooms.models import StoredMatch
 
 AMOUNTS = (50, 100, 200, 500, 1000, 2000, 5000)
@@ -170,13 +170,11 @@ def chef_with(entry: shelf.Entry) -> str:
     if entry.stock == shelf.TEACHER and entry.kitchen and not entry.stored:
         return "causalplan:profile=default"  # which learns it
     stored(entry)
-    if isinstance(entry.load(), MatrixModel):
-        return f"causalplan:profile=paper,scoring=exact,sca={entry.name}"
-    if not drives_the_agent(entry.load()):
+    if not set(entry.load().actions) <= set(SKILLS):
         raise InputError(
             f"The actions of “{entry.title}” are not the chefs' skills, so no chef can play with it."
         )
-    return f"causalplan:sca={entry.name}"
+    return with_model("causalplan", entry.name)
 
 
 def stored(entry: shelf.Entry) -> CausalModel:

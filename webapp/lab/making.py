@@ -20,7 +20,7 @@ from webapp.lab.gathering import gather, of_chef
 from webapp.lab.limits import check_size
 from webapp.lab.models import Study
 from webapp.lab.moments import table_moments
-from webapp.lab.report import drives_the_agent, keep_study, report_of, stored_moments
+from webapp.lab.report import report_of, stored_moments, study_fields
 from webapp.lab.running import Run
 from webapp.lab.shelf import TEACHER, stored_entry
 from webapp.work.remote import batch_models
@@ -103,7 +103,9 @@ def study_model(run: Run) -> None:
         moments = found.moments
     row = _stored(name)
     model = _load(row)
-    keep_study(row, model, moments if moments and drives_the_agent(model) else table_moments(model.table))
+    Study.objects.update_or_create(
+        model=row, defaults=study_fields(model, moments or table_moments(model.table))
+    )
     run.row.delete()
 
 

@@ -10,7 +10,6 @@ from causal.evidence import Evidence, Side, confounded, evidence, rare_actions, 
 from causal.matrix import MatrixModel
 from causal.model import Model
 from planner.skills import SKILLS
-from webapp.core.models import CausalModel
 from webapp.lab.models import Study
 from webapp.lab.moments import EXAMPLES, Moment
 
@@ -83,14 +82,13 @@ def _case(model: Model, case: Evidence) -> dict[str, Any]:
     return found
 
 
-def keep_study(row: CausalModel, model: Model, moments: list[Moment]) -> None:
-    finished = model.stability is not None or isinstance(model, MatrixModel)
-    fields = {
+def study_fields(model: Model, moments: list[Moment]) -> dict[str, Any]:
+    return {
+        "format": Study.FORMAT,
         "report": orjson.dumps(report_of(model)),
         "moments": orjson.dumps(moments),
-        "resampled": finished,
+        "resampled": model.stability is not None or isinstance(model, MatrixModel),
     }
-    Study.objects.update_or_create(model=row, defaults={**fields, "format": Study.FORMAT})
 
 
 def stored_report(name: str) -> tuple[bytes, bool] | None:

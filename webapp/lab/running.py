@@ -16,9 +16,9 @@ from planner.kitchen.layout import Kitchen
 from webapp.core.database import reconnecting
 from webapp.core.store import keep_causal_model
 from webapp.lab.jobs import dispatch
-from webapp.lab.models import Job
+from webapp.lab.models import Job, Study
 from webapp.lab.moments import Moment
-from webapp.lab.report import keep_study
+from webapp.lab.report import study_fields
 
 BEAT_SECONDS = 3
 log = logging.getLogger(__name__)
@@ -49,12 +49,13 @@ class Run:
     def finish(self) -> None:
         self._update(status=Job.Status.DONE, upload=b"")
 
-    @transaction.atomic
     def finish_with(self, model: Model, source: str, kitchen: Kitchen | None, moments: list[Moment]) -> None:
-        job = self.job
-        stored = keep_causal_model(model.to_bytes(), job.title, source, kitchen, visitor=job.visitor)
-        keep_study(stored, model, moments)
-        self._update(status=Job.Status.DONE, upload=b"", model=stored, title=stored.title)
+        # Worked out first, as SQLite lets nobody else write during a transaction.
+        data, study = model.to_bytes(), study_fields(model, moments)
+        with transaction.atomic():
+            stored = keep_causal_model(data, self.job.title, source, kitchen, visitor=self.job.visitor)
+            Study.objects.create(model=stored, **study)
+            self._update(status=Job.Status.DONE, upload=b"", model=stored, title=stored.title)
 
     def _update(self, **fields: Any) -> None:
         if not self.row.update(touched=timezone.now(), **fields):
