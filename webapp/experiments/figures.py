@@ -13,7 +13,7 @@ from webapp.experiments.tables import Table
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999999")
 DASHES = ("none", "7 3", "2 3", "9 3 2 3")
-LETTER = 6.6  # a generous mean width at this font size
+LETTER = 7.3  # a generous mean width at this font size
 PLOT = 380
 LONGEST = 80
 Scale = Callable[[float], float]
