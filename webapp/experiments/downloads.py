@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
@@ -44,7 +45,8 @@ def job_files(batch: Batch, jobs: QuerySet[Job]) -> exports.Files:
 def _job_rows(batch: Batch, jobs: QuerySet[Job]) -> Iterator[exports.Row]:
     plan, layouts = batch.plan, list(batch.plan.kitchens)
     # Not select_related: a job and its match would point at each other, and pile up until a full collection.
-    for job in exports.in_chunks(jobs.annotate(token=F("match__token"), made_with=F("match__made_with"))):
+    joined: QuerySet[Any] = jobs.annotate(token=F("match__token"), made_with=F("match__made_with"))
+    for job in exports.in_chunks(joined):
         yield {
             "match": job.match_id,
             "layout": layouts[job.kitchen],
