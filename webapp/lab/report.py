@@ -9,6 +9,7 @@ from causal.compare import difference
 from causal.evidence import Evidence, Side, confounded, evidence, rare_actions, too_little_data, twins
 from causal.matrix import MatrixModel
 from causal.model import Model
+from planner.paper.training import PAPER_SIZE
 from planner.skills import SKILLS
 from webapp.lab.models import Study
 from webapp.lab.moments import EXAMPLES, Moment
@@ -38,9 +39,19 @@ def report_of(model: Model) -> Report:
         "twins": [vars(pair) for pair in twins(table)[:MAX_TWINS]],
         "constant": [fact for fact, x in zip(model.facts, table.x.T, strict=True) if x.all() or not x.any()],
         "rare": rare_actions(table),
-        "warning": too_little_data(table),
+        "warning": too_little_data(table) or _cut_short(model),
         "confounded": [] if summed else [_case(model, case) for case in confounded(model, CASES)],
     }
+
+
+def _cut_short(model: Model) -> str | None:
+    done = model.settings.get("iterations")
+    if not (isinstance(model, MatrixModel) and isinstance(done, int) and done < PAPER_SIZE[1]):
+        return None
+    return (
+        f"This ran for {done:,} of the paper's {PAPER_SIZE[1]:,} iterations. Every edge starts at a "
+        "probability of one half, and a short run leaves many near there."
+    )
 
 
 def _cell(found: Evidence) -> dict[str, Any]:

@@ -54,7 +54,7 @@ export function drawGraph(shown, width, room) {
   const [edges, twins] = [shown.edges.slice(0, MAX_EDGES), twinned(shown)];
   const skills = shown.skills.filter((skill) => edges.some(({ effect }) => effect === skill));
   const facts = arranged(edges, skills);
-  const height = Math.max(facts.length * (facts.length > 30 ? 19 : 28), skills.length * 42, Math.min(room, Math.max(facts.length, skills.length) * 54));
+  const height = Math.max(facts.length * (facts.length > 30 ? 19 : 30), skills.length * 42, Math.min(room, Math.max(facts.length, skills.length) * 54));
   const roomy = height / facts.length >= 28;
   const labels = new Map(facts.map((fact) => {
     const { topic, short } = words.fact(fact);

@@ -48,14 +48,15 @@ function drawCurve({ curve = [], total = 1, guessing, facts, skills } = {}) {
 }
 
 function showStatus(status) {
-  const { facts, skills, probability, rows } = status;
+  const { facts, skills, probability, rows, done } = status;
   showProgress(byId("bar"), status);
   setText(byId("stage"), status.error ? "That did not work" : `${status.stage}…`);
   setText(byId("detail"), rows ? `${count(rows, "decision")}, ${count(facts.length, "fact")}, ${count(skills.length, "skill")}.` : "");
   if (byId("title")) setText(byId("title"), status.title);
   note(byId("warning"), status.warning);
+  if (!probability || done === pair.shown.done) return;
   drawCurve(status);
-  if (probability) pair.draw({ facts, skills, values: probability, measure: "probability" });
+  pair.draw({ facts, skills, values: probability, measure: "probability", done });
 }
 
 async function watch(started) {

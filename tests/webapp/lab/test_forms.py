@@ -117,7 +117,9 @@ def test_the_papers_method_gives_a_matrix_to_compare_with_ours(client, finish, m
     made = finish("/lab/learn/", source="chef", chef="expert", kitchen="cramped_room", method="paper")[
         "model"
     ]
-    assert client.get(f"{made['url']}report.json").json()["report"]["settings"]["iterations"] == 20
+    assert (
+        client.get(f"{made['url']}report.json").json()["report"]["warning"].startswith("This ran for 20 of")
+    )
     assert client.get(f"{made['url']}against/{model.name}.json").json()["report"]["mixed"]
     flipped = client.get(f"{made['url']}decision.json?flip=pot_finished").json()
     assert set(flipped["after"]["facts"]) - set(flipped["before"]["facts"]) == {"pot_finished"}
