@@ -19,7 +19,6 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
-from urllib.parse import urlencode
 
 import numpy as np
 import orjson
@@ -46,13 +45,8 @@ PATIENCE = 120
 class Researcher(Visitor):
     def train(self, seed: int) -> str:
         """Start learning from the recorded human games, and return the job's page."""
-        self.get("/")
-        token = next(cookie.value for cookie in self._cookies if "csrf" in cookie.name)
-        form = {"source": "human", "kitchen": KITCHEN.name, "seed": seed, "csrfmiddlewaretoken": token}
-        with self._opener.open(
-            f"http://127.0.0.1:{self.port}/lab/learn/", urlencode(form).encode(), 60
-        ) as job:
-            return str(orjson.loads(job.read())["url"])
+        form = {"source": "human", "kitchen": KITCHEN.name, "seed": seed}
+        return str(orjson.loads(self.submit("/lab/learn/", form)[1])["url"])
 
 
 def state_of(frame: dict[str, Any]) -> State:

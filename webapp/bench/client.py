@@ -40,14 +40,17 @@ class Visitor:
         with self._opener.open(f"http://127.0.0.1:{self.port}{path}", timeout=60) as response:
             return bytes(response.read())
 
-    def post(self, path: str, form: Mapping[str, object]) -> str:
-        """Submit a form, and return the path that it led to."""
+    def submit(self, path: str, form: Mapping[str, object]) -> tuple[str, bytes]:
+        """Submit a form, and return the path that it led to and what was there."""
         if not self._cookies:
             self.get("/")
         token = next(cookie.value for cookie in self._cookies if "csrf" in cookie.name)
         body = urlencode({**form, "csrfmiddlewaretoken": token}).encode()
         with self._opener.open(f"http://127.0.0.1:{self.port}{path}", body, timeout=60) as response:
-            return str(urlsplit(response.url).path)
+            return urlsplit(response.url).path, response.read()
+
+    def post(self, path: str, form: Mapping[str, object]) -> str:
+        return self.submit(path, form)[0]
 
     def record(self, room: str) -> Any:
         return orjson.loads(self.get(f"{room}record.json"))
