@@ -3,7 +3,7 @@
 Run it from the checkout: python -m benchmarks.strength_controls --published FOLDER
 """
 
-from benchmarks.strength_play import interval, models_for, options, print_head, print_row, row
+from benchmarks.strength_play import ITSELF, interval, models_for, options, print_head, print_row, row
 
 CHEFS = (
     "causalplan",
@@ -18,7 +18,7 @@ CHEFS = (
 def main() -> None:
     arguments = options(__doc__, episodes=5).parse_args()
     models = models_for(arguments)
-    partners = [*models.store.partner_names()[::-1], "bc"]
+    partners = [*models.store.partner_names()[::-1], "bc", ITSELF]
     print_head("Chef", *(f"with {partner}" for partner in partners), "Mean")
     for chef in CHEFS:
         rows = [row(chef, partner, arguments, models) for partner in partners]

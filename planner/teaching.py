@@ -2,12 +2,15 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 from causal.learn import learn
 from causal.model import Model
 from causal.table import Table
 from planner.chefs.expert import advise
 from planner.control.controller import Controller
+from planner.control.floor import floor_of
 from planner.kitchen.engine import Game
 from planner.kitchen.human import human_games
 from planner.kitchen.layout import COUNTER, Kitchen
@@ -18,11 +21,33 @@ from planner.models import Models
 from planner.skills import SKILLS
 
 EPISODE = 400
-LESSON = 80  # steps: many short games from different starts show more situations than a few long ones
-LESSONS = 32
-PRACTICES = 24
-# The partners of the lessons: how often each stands still, presses any key, and picks any skill.
-MANNERS = ((0, 0, 0), (0.5, 0, 0), (0, 0, 0), (0.3, 0.1, 0.3), (0, 0, 0), (0, 1, 0), (0.2, 0, 0.6), (1, 0, 0))
+LESSON = 50  # steps: many short games from different starts show more situations than a few long ones
+LESSONS = 54
+PRACTICES = 36
+SPARSITY = 0.4  # the teacher's rows have no noise, and its rare rules are those that end a deadlock
+NAP = 20  # steps
+
+
+class Manner(NamedTuple):
+    """A lesson's partner, as its chances of doing something other than the teacher would."""
+
+    pause: float = 0.0
+    any_key: float = 0.0
+    any_skill: float = 0.0
+    nap: float = 0.0  # after finishing a skill, and so in front of a station
+
+
+MANNERS = (
+    Manner(),
+    Manner(pause=0.5),
+    Manner(nap=0.4),
+    Manner(pause=0.3, any_key=0.1, any_skill=0.3),
+    Manner(),
+    Manner(any_key=1),
+    Manner(pause=0.2, nap=0.4),
+    Manner(pause=0.2, any_skill=0.6),
+    Manner(pause=1),
+)
 ITEMS: tuple[Item, ...] = ("onion", "onion", "dish", "dish", "soup")
 
 
@@ -30,32 +55,38 @@ def learn_kitchen(kitchen: Kitchen) -> Model:
     """Learn from the teacher's play, then again with its advice in the states that the pupil reaches."""
     rng = random.Random(0)
     rows = [row for lesson in range(LESSONS) for row in _lesson(kitchen, lesson, rng, None)]
-    pupil = learn(table_of(rows))
+    pupil = learn(table_of(rows), sparsity=SPARSITY)
     rows += [row for lesson in range(PRACTICES) for row in _lesson(kitchen, lesson, rng, pupil)]
-    return learn(table_of(rows))
+    return replace(learn(table_of(rows), sparsity=SPARSITY), settings={"sparsity": SPARSITY})
 
 
 def _lesson(kitchen: Kitchen, number: int, rng: random.Random, pupil: Model | None) -> Iterator[Row]:
     """The teacher's choice at both seats' decision points. With a pupil, the pupil's choice is played."""
     game = Game(kitchen, _any_start(kitchen, rng) if number else None)
-    manners = [(0.0, 0.0, 0.0), MANNERS[number % len(MANNERS)]]
+    manners = [Manner(), MANNERS[number % len(MANNERS)]]
     if number // len(MANNERS) % 2:
         manners.reverse()
-    observers = [Observer(kitchen, seat, LESSON if number % 3 == 2 else None) for seat in (0, 1)]
+    observers = [Observer(kitchen, seat, LESSON if number % 4 == 3 else None) for seat in (0, 1)]
     controllers = [Controller(rng.getrandbits(32)) for _ in (0, 1)]
-    skills = ["wait", "wait"]
-    for _ in range(LESSON):
+    skills, wakes = ["wait", "wait"], [0, 0]
+    held = [body.held for body in game.state.bodies]
+    for step in range(LESSON):
         keys: list[Action] = []
-        for seat, (still, fumbling, whim) in enumerate(manners):
+        for seat, manner in enumerate(manners):
             moment = observers[seat].see(game.state)
             if moment.deciding:
                 advice = advise(moment)
                 yield Row(game.state.step, moment.facts, advice)
                 skills[seat] = _best(pupil, moment) if pupil else advice
-                if rng.random() < whim:
+                if rng.random() < manner.any_skill:
                     skills[seat] = rng.choice([skill for skill in SKILLS if skill not in moment.faults])
-            if (luck := rng.random()) < still + fumbling:
-                keys.append("stay" if luck < still else rng.choice(ACTIONS))
+            if moment.view.me.held != held[seat] and rng.random() < manner.nap:
+                wakes[seat] = step + NAP
+            held[seat], luck = moment.view.me.held, rng.random()
+            if step < wakes[seat] or luck < manner.pause:
+                keys.append("stay")
+            elif luck < manner.pause + manner.any_key:
+                keys.append(rng.choice(ACTIONS))
             else:
                 keys.append(controllers[seat].act(moment.view, skills[seat]))
         game.step((keys[0], keys[1]))
@@ -76,7 +107,10 @@ def _any_start(kitchen: Kitchen, rng: random.Random) -> State:
     pots = {cell: Pot(n, rng.randint(1, COOK_TICKS) if n == POT_SIZE else 0) for cell, n in levels.items()}
     counters = [c for c in kitchen.cells(COUNTER) if any(c in reach for reach in kitchen.within_reach)]
     littered = rng.sample(counters, min(rng.choice((0, 0, 1, 2, 4)), len(counters)))
-    return State(0, (first, second), pots, {cell: rng.choice(ITEMS) for cell in littered})
+    if rng.random() < 0.4:  # people pile things on the counters between them
+        littered += [cell for cell in floor_of(kitchen).hatches[:6] if rng.random() < 0.85]
+    items = rng.choice((ITEMS, ITEMS, ITEMS[:1], ITEMS[:3]))
+    return State(0, (first, second), pots, {cell: rng.choice(items) for cell in littered})
 
 
 def record_games(
