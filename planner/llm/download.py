@@ -66,7 +66,7 @@ def _download(name: str, check_size: Callable[[int], None], progress: Progress) 
     if info.safetensors:
         check_size(info.safetensors.total)
     # Mirrors of the hub leave the sizes out of their listings.
-    sizes = {file: hub.hf_hub_download(name, file, dry_run=True).file_size for file in files}
+    sizes = {file: hub.hf_hub_download(name, file, dry_run=True).file_size or 0 for file in files}
     done, total = 0, sum(sizes.values())
 
     class Reporter(tqdm):  # type: ignore[type-arg]
