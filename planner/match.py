@@ -24,7 +24,7 @@ NONSENSE = 3  # unreadable answers in a row at which a headless match fails
 
 @dataclass(frozen=True)
 class Force:
-    """A what-if: from `step`, a seat plays this skill until it is done or invalid, for `FORCED_STEPS` at most."""
+    """A what-if: from `step`, a seat plays this skill until done or invalid, `FORCED_STEPS` at most."""
 
     step: int
     seat: int
