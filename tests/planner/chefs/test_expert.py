@@ -46,6 +46,13 @@ AWKWARD = {
 }
 
 
+class Litterer(Habit):
+    """Takes nothing back from a counter, because it sees only soups there."""
+
+    def observe(self, state):
+        super().observe(state._replace(counters=dict.fromkeys(state.counters, "soup")))
+
+
 def test_the_rules_name_real_facts_and_skills():
     for hands, rules in RULES.items():
         for skill, conditions in rules:
@@ -77,7 +84,13 @@ def test_two_experts_serve_in_a_generated_kitchen(kitchen):
 @pytest.mark.parametrize("habit", AWKWARD)
 def test_it_carries_on_with_an_awkward_partner(name, habit):
     kitchen = KITCHENS[name]
-    assert run(kitchen, None, expert(kitchen, 0), Habit(kitchen, 1, *AWKWARD[habit]), 400)[0] >= 80
+    assert run(kitchen, None, expert(kitchen, 0), Litterer(kitchen, 1, *AWKWARD[habit]), 400)[0] >= 100
+
+
+def test_a_partner_who_fidgets_with_one_onion_is_not_waited_for():
+    kitchen = KITCHENS["counter_circuit"]
+    fidget = Habit(kitchen, 1, "pickup_onion", "place_onion_on_counter")
+    assert run(kitchen, None, expert(kitchen, 0), fidget, 400)[0] >= 100
 
 
 def test_it_cooks_alone_round_a_partner_idle_in_a_doorway():
