@@ -33,7 +33,9 @@ def main() -> None:
     )
     for name, source in (("cramped_room", "expert"), ("coordination_ring", "expert"), ("cramped_room", "bc")):
         kitchen = KITCHENS[name]
-        table = buffer_table(kitchen, record_games(kitchen, source, Models(), seed=0, steps=4000))
+        table = buffer_table(
+            kitchen, record_games(kitchen, source, Models(), seed=0, steps=4000, varied=False)
+        )
         for batch in (BATCH, 1024):
             start = partial(initial, table, previous, 0)
             with flushed_denormals():

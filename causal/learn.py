@@ -78,7 +78,7 @@ def learn(
     if not 0 <= resamples <= MAX_RESAMPLES:
         raise InputError(f"The number of resamples must be from 0 to {MAX_RESAMPLES}; 8 is usual.")
     total, seed = FULL.steps + resamples * QUICK.steps, seed % 2**62
-    with _one_thread():
+    with one_thread():
         fit = _Fit(table, seed, sparsity)
         for stretch, _ in enumerate(fit.run(FULL), 1):
             if progress:
@@ -101,7 +101,7 @@ def learn(
 
 
 @contextmanager
-def _one_thread() -> Iterator[None]:
+def one_thread() -> Iterator[None]:
     """Tensors this small gain nothing from threads, and sums would depend on how many there are."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)

@@ -60,6 +60,10 @@ FACTS: dict[str, Fact] = {
             "can serve", "I have a serving spot", "I have no serving spot",
             lambda v: v.home.stations[SERVING],
         ),
+        serving_blocked1=(
+            "serving blocked", "you stand between me and serving", "you are not keeping me from serving",
+            lambda v: v.home.stations[SERVING] and not v.side.stations[SERVING],
+        ),
         onion_quicker=(
             "onion is quicker", "I can bring an onion sooner than a dish",
             "an onion is no quicker to bring than a dish", lambda v: v.onion_quicker,

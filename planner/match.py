@@ -39,6 +39,7 @@ class Setup:
     seed: int = 0
     episode: int = 0
     force: Force | None = None
+    start: State | None = None  # for recording varied play; stored matches begin at the kitchen's own
 
     def seat_seed(self, seat: int) -> int:
         """Depends on the seed, seat and episode alone, so results do not depend on batching."""
@@ -61,7 +62,7 @@ class Match:
     def __init__(self, setup: Setup, models: Models, past: Record | None = None) -> None:
         """With `past`, the match carries on from the end of that record."""
         self.setup = setup
-        self.game = Game(setup.kitchen)
+        self.game = Game(setup.kitchen, setup.start)
         self.tally = Tally(setup.kitchen)
         self.record = past or Record()
         self.chefs: dict[int, Chef] = {
@@ -187,9 +188,9 @@ def _refuse_nonsense(match: Match, seat: int, least: int, *, latest: bool = True
         )
 
 
-def replay(kitchen: Kitchen, actions: Sequence[Joint]) -> Iterator[State]:
+def replay(kitchen: Kitchen, actions: Sequence[Joint], start: State | None = None) -> Iterator[State]:
     """The starting state, and the state after each action."""
-    game = Game(kitchen)
+    game = Game(kitchen, start)
     yield game.state
     for joint in actions:
         game.step(joint)

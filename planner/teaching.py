@@ -1,7 +1,7 @@
 """Recording play, and learning a kitchen's own causal model from the teacher's."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from planner.control.controller import Controller
 from planner.control.floor import floor_of
 from planner.kitchen.engine import Game
 from planner.kitchen.human import human_games
-from planner.kitchen.layout import COUNTER, Kitchen
+from planner.kitchen.layout import COUNTER, SERVING, Kitchen, around
 from planner.kitchen.state import ACTIONS, COOK_TICKS, POT_SIZE, Action, Body, Item, Pot, State
 from planner.labelling import Moment, Observer, Row, rows_of, table_of
 from planner.match import PERSON, Setup, play, replay
@@ -21,9 +21,10 @@ from planner.models import Models
 from planner.skills import SKILLS
 
 EPISODE = 400
+SHORT_EPISODE = 134  # long enough that most of it is not the end of a game
 LESSON = 50  # steps: many short games from different starts show more situations than a few long ones
-LESSONS = 54
-PRACTICES = 36
+LESSONS = 60
+PRACTICES = 40
 SPARSITY = 0.4  # the teacher's rows have no noise, and its rare rules are those that end a deadlock
 NAP = 20  # steps
 
@@ -35,6 +36,7 @@ class Manner(NamedTuple):
     any_key: float = 0.0
     any_skill: float = 0.0
     nap: float = 0.0  # after finishing a skill, and so in front of a station
+    post: str = ""  # the kind of station that it starts in front of
 
 
 MANNERS = (
@@ -47,6 +49,7 @@ MANNERS = (
     Manner(pause=0.2, nap=0.4),
     Manner(pause=0.2, any_skill=0.6),
     Manner(pause=1),
+    Manner(pause=1, post=SERVING),
 )
 ITEMS: tuple[Item, ...] = ("onion", "onion", "dish", "dish", "soup")
 
@@ -62,10 +65,10 @@ def learn_kitchen(kitchen: Kitchen) -> Model:
 
 def _lesson(kitchen: Kitchen, number: int, rng: random.Random, pupil: Model | None) -> Iterator[Row]:
     """The teacher's choice at both seats' decision points. With a pupil, the pupil's choice is played."""
-    game = Game(kitchen, _any_start(kitchen, rng) if number else None)
     manners = [Manner(), MANNERS[number % len(MANNERS)]]
     if number // len(MANNERS) % 2:
         manners.reverse()
+    game = Game(kitchen, _any_start(kitchen, rng, manners) if number else None)
     observers = [Observer(kitchen, seat, LESSON if number % 4 == 3 else None) for seat in (0, 1)]
     controllers = [Controller(rng.getrandbits(32)) for _ in (0, 1)]
     skills, wakes = ["wait", "wait"], [0, 0]
@@ -97,8 +100,14 @@ def _best(pupil: Model, moment: Moment) -> str:
     return max((skill for skill in SKILLS if skill not in moment.faults), key=scores.__getitem__)
 
 
-def _any_start(kitchen: Kitchen, rng: random.Random) -> State:
-    cells = [rng.choice(sorted(region)) for region in kitchen.regions]
+def _any_start(
+    kitchen: Kitchen, rng: random.Random, manners: Sequence[Manner] = (Manner(), Manner())
+) -> State:
+    posts = ({near for cell in kitchen.cells(manner.post) for near in around(cell)} for manner in manners)
+    cells = [
+        rng.choice(sorted(region & post or region))
+        for region, post in zip(kitchen.regions, posts, strict=True)
+    ]
     first, second = (
         Body(cell, "north", rng.choice((None, None, *ITEMS)))
         for cell in (cells if cells[0] != cells[1] else kitchen.starts)
@@ -114,16 +123,21 @@ def _any_start(kitchen: Kitchen, rng: random.Random) -> State:
 
 
 def record_games(
-    kitchen: Kitchen, source: str, models: Models, *, seed: int, steps: int
+    kitchen: Kitchen, source: str, models: Models, *, seed: int, steps: int, varied: bool = True
 ) -> list[list[State]]:
-    """The states of each game."""
+    """The states of each game. `varied` games are short, and all but the first begin anywhere.
+
+    From the usual start a chef with itself soon repeats one cycle, in which every fact predicts the next
+    skill as well as its true causes do, and an agent that learned from it is lost in any other game.
+    """
     if source.strip().lower() == PERSON:
         return [list(game.states) for game in human_games(kitchen, "all")]
-    setups = [
-        Setup(kitchen, (source, source), min(EPISODE, steps - start), seed, episode)
-        for episode, start in enumerate(range(0, steps, EPISODE))
-    ]
-    return [list(replay(kitchen, play(setup, models).record.actions)) for setup in setups]
+    rng, length, games = random.Random(seed), SHORT_EPISODE if varied else EPISODE, []
+    for episode, played in enumerate(range(0, steps, length)):
+        start = _any_start(kitchen, rng) if varied and episode else None
+        setup = Setup(kitchen, (source, source), min(length, steps - played), seed, episode, start=start)
+        games.append(list(replay(kitchen, play(setup, models).record.actions, start)))
+    return games
 
 
 def record_play(kitchen: Kitchen, source: str, models: Models, *, seed: int = 0, steps: int = 4000) -> Table:

@@ -1,4 +1,4 @@
-"""The scripted teacher. It reads only the facts, so the causal model can learn all that it knows."""
+"""The scripted teacher. It reads only facts and verdicts, so the causal model can learn what it knows."""
 
 from planner.chefs.skilled import Skilled
 from planner.labelling import Moment
@@ -7,8 +7,8 @@ from planner.labelling import Moment
 # The first rule that fits and whose skill is valid is played; with none, the teacher waits.
 RULES: dict[str, list[tuple[str, str]]] = {
     "empty_hand1": [
-        ("pickup_soup", "soup_on_counter reach_serving1"),
-        ("pickup_soup", "soup_on_counter -counters_full"),
+        ("pickup_soup", "soup_on_counter reach_serving1 -serving_blocked1"),
+        ("pickup_soup", "soup_on_counter -counters_full -serving_blocked1"),
         # Clear a counter between us for what has to cross next.
         ("pickup_onion", "counters_full lacks_dish2 onion_on_counter"),
         ("pickup_onion", "counters_full dish_with_soup2 -reach_serving2"),
@@ -39,7 +39,7 @@ RULES: dict[str, list[tuple[str, str]]] = {
         ("place_onion_on_counter", "soup_unclaimed counters_full"),
         ("place_onion_on_counter", "lacks_dish2"),
         ("place_onion_on_counter", "lacks_onion2 -counters_full"),
-        ("place_onion_on_counter", "soup_on_counter"),
+        ("place_onion_on_counter", "soup_on_counter -serving_blocked1"),
     ],
     "hold_dish1": [
         ("fill_dish_with_soup", "soup_unclaimed"),
@@ -48,15 +48,15 @@ RULES: dict[str, list[tuple[str, str]]] = {
         ("place_dish_on_counter", "pot_short"),
         ("place_dish_on_counter", "lacks_onion2 -lacks_dish2"),
         ("place_dish_on_counter", "hold_dish2"),
-        ("place_dish_on_counter", "soup_on_counter"),
+        ("place_dish_on_counter", "soup_on_counter -serving_blocked1"),
         ("place_dish_on_counter", "dish_with_soup2 -reach_serving2"),
         ("fill_dish_with_soup", "reach_serving1"),
     ],
     "dish_with_soup1": [
         ("deliver_soup", ""),
         ("place_soup_on_counter", "-reach_serving1"),
-        ("place_soup_on_counter", "pot_short"),
-        ("place_soup_on_counter", "soup_unclaimed"),
+        ("place_soup_on_counter", "serving_blocked1 pot_short"),
+        ("place_soup_on_counter", "serving_blocked1 soup_unclaimed"),
     ],
 }
 

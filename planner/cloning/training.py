@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from causal.errors import InputError
+from causal.learn import one_thread
 from planner.cloning.features import Watcher
 from planner.cloning.network import PROXIES, shipped_name
 from planner.kitchen.human import human_games
@@ -105,6 +106,7 @@ def rows_of(kitchen: Kitchen, games: Sequence[Demonstration]) -> Rows:
     return Rows(torch.cat(features), torch.tensor(keys), torch.tensor(folds))
 
 
+@one_thread()
 def fit(
     kitchen: Kitchen, rows: Rows, fold: int, seed: int, progress: Progress | None = None
 ) -> tuple[Weights, float]:

@@ -15,6 +15,7 @@ LAST_RESORT = 60
 PASSED = 5  # the cost of using up an onion that has been laid out on a shortcut
 RESPONSE = 8  # steps worth walking to wait where a stalled partner gets going again
 IMPATIENCE = 0.2  # and how much that grows with each step of the stall
+GIVE_UP = 60  # steps on one cell after which pacing about for the partner is only a nuisance
 IN_THE_WAY = 30
 
 
@@ -142,7 +143,8 @@ def waiting_place(view: View, near: Spots, needs: frozenset[int]) -> Target:
     here = floor.field(floor.poses(view.pose >> 2), partner.pose >> 2)
     there = floor.field(near)
 
-    keen = RESPONSE * (partner.pace.stalled >= 2) * (1 + IMPATIENCE * min(partner.pace.stalled, 40))
+    stalled = partner.pace.stalled >= 2 and partner.still < GIVE_UP
+    keen = RESPONSE * stalled * (1 + IMPATIENCE * min(partner.pace.stalled, 40))
 
     courtesy = IN_THE_WAY if partner.still < 4 else IN_THE_WAY / 10  # it may not be coming this way at all
 

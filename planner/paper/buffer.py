@@ -41,7 +41,9 @@ def learn_matrix(
     """`progress` hears the iterations done, and in all. The model's `settings` give the sizes used."""
     steps, iterations = PAPER_SIZE if torch.cuda.is_available() else CPU_SIZE
     source = LLM_ALONE if training.source == "llm" else training.source
-    games = record_games(kitchen, source, models, seed=training.seed, steps=training.steps or steps)
+    games = record_games(
+        kitchen, source, models, seed=training.seed, steps=training.steps or steps, varied=False
+    )
     previous = {skill: skill for skill in PAPER_SKILLS}
     table = buffer_table(kitchen, games)
     model = learn_paper(table, previous, training.iterations or iterations, training.seed, progress)

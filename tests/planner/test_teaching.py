@@ -1,7 +1,9 @@
 import pytest
 
 from causal.errors import InputError
+from causal.learn import learn
 from planner.kitchen.layout import KITCHENS
+from planner.kitchen.reading import parse_kitchen
 from planner.match import Setup, play
 from planner.models import Models
 from planner.teaching import learn_kitchen, record_play
@@ -32,3 +34,26 @@ def test_any_chef_is_a_source():
 def test_people_have_played_only_the_five_kitchens():
     with pytest.raises(InputError):
         record_play(KITCHEN, "human", Models())
+
+
+def test_a_model_of_the_experts_self_play_can_cook_with_someone_else():
+    kitchen, models = KITCHENS["cramped_room"], Models()
+    models.store.add_causal_model(
+        "own", learn(record_play(kitchen, "expert", models)).to_bytes(), kitchen, ""
+    )
+    assert play(Setup(kitchen, ("causalplan:sca=own,llm=none", "bc")), models).score >= 120
+
+
+def test_an_idle_partner_matters_to_serving_only_when_it_is_in_the_way():
+    models, chefs = Models(), ("stay", "causalplan:llm=none")
+    beside = parse_kitchen("XXPXXX\nO   1X\nX 2  X\nXDXSXX")
+    assert play(Setup(beside, chefs), models).score >= 180
+
+    blocked = play(Setup(parse_kitchen("XXPXXX\nO    X\nX 21 X\nXDXSXX"), chefs), models)
+    assert blocked.tally.seats[1]["fill_dish_with_soup"] >= 2  # it keeps cooking
+    assert blocked.tally.seats[1]["pickup_soup"] == 0  # and does not juggle the soups
+
+
+def test_it_stops_pacing_beside_a_partner_who_has_left():
+    match = play(Setup(parse_kitchen("XXPXX\nO 1 O\nX2  X\nXDXSX"), ("stay", "expert")), Models())
+    assert {joint[1] for joint in match.record.actions[100:]} == {"stay"}
