@@ -169,7 +169,7 @@ class Room:
         if self.row.starts_at and (left := self.row.starts_at.timestamp() - time.time()) > 0:
             return left
         if not self._keys:
-            return 0
+            return 0.5  # time for the first answer to come
         return RESUME_SECONDS if match.state.step else COUNTDOWN_SECONDS
 
     async def _tick(self, match: Match, due: float) -> None:
