@@ -117,7 +117,13 @@ class Match:
         intents = [chefs[seat].intent() if seat in chefs else None for seat in (0, 1)]
         self.record.actions.append((first, second))
         self.record.intents.append((intents[0], intents[1]))
+        before = self.state
         self._step((first, second))
+        # A finished skill's goal would otherwise be drawn beside the reason for the next one.
+        for seat, intent in enumerate(intents):
+            if intent and self.state.bodies[seat].held != before.bodies[seat].held:
+                intents[seat] = Intent(guess=intent.guess)
+        self.record.intents[-1] = intents[0], intents[1]
 
     def _forced(self, decision: Decision) -> str | None:
         force = self._force

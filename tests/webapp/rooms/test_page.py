@@ -78,6 +78,7 @@ def test_the_default_game_shows_its_reasons_and_resumes_after_a_reload(site, new
         until(lambda table=table, text=text: table.inner_text() != text)
     expect(page.locator("#why")).to_contain_text(":")
     assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    assert tables[0].evaluate("table => table.offsetWidth <= table.parentElement.clientWidth")
 
     page.get_by_label("Gamma").fill("0.2")
     expect(page.locator("#gamma-value")).to_have_text("γ 0.20")
