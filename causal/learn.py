@@ -180,10 +180,12 @@ class _Fit:
         # What makes one action likelier makes some others less likely, so that needs less evidence.
         # Where rows come in runs, chance links are too common to allow for that.
         shared = min(1, SHARED * self.repeats)
+        # Squared, as in the search: at the plain discount the seed chose among the weakest links.
+        discount = self.repeats**2
         for a, gates in enumerate(self.gates):
             penalty = self.penalty * torch.where(sure.sum(0) > sure[a].int(), shared, 1.0)
-            gains = selection.prune(self.networks, a, gates, penalty * self.repeats) / self.repeats
-            promise = selection.promise(self.networks, a, gates) / self.repeats
+            gains = selection.prune(self.networks, a, gates, penalty * discount) / discount
+            promise = selection.promise(self.networks, a, gates) / discount
             odds = torch.where(gates, gains, promise) - penalty
             self.eta[a] = torch.where(gates, odds.clamp(min=0.05), odds.clamp(max=-0.05))
             if not last:

@@ -53,6 +53,9 @@ FACTS: dict[str, Fact] = {
         hold_dish1=("dish", "I hold a dish", "I hold no dish", _mine("dish")),
         dish_with_soup1=("soup", "I hold a soup", "I hold no soup", _mine("soup")),
         reach_pot1=("reach a pot", "I can reach a pot", "I cannot reach a pot", lambda v: v.side.pots),
+        reach_onion1=(
+            "reach an onion", "I can reach an onion", "I cannot reach an onion", lambda v: v.sources("onion"),
+        ),
         reach_dish1=(
             "reach a dish", "I can reach a dish", "I cannot reach a dish", lambda v: v.sources("dish"),
         ),

@@ -17,7 +17,7 @@ from planner.paper.training import Training
 from planner.store import MemoryStore, Scores, Store
 
 # Part of each default model's name: raise it when the facts or the teacher change, and they are learned anew.
-RECIPE = 8
+RECIPE = 9
 # On a GPU, a pass over this many more situations costs little more than a pass over one.
 GPU_AHEAD = 32
 

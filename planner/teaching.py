@@ -13,7 +13,7 @@ from planner.control.controller import Controller
 from planner.control.floor import floor_of
 from planner.kitchen.engine import Game
 from planner.kitchen.human import human_games
-from planner.kitchen.layout import COUNTER, SERVING, Kitchen, around
+from planner.kitchen.layout import COUNTER, ONIONS, SERVING, Kitchen, around
 from planner.kitchen.state import ACTIONS, COOK_TICKS, POT_SIZE, Action, Body, Item, Pot, State
 from planner.labelling import Moment, Observer, Row, rows_of, table_of
 from planner.match import PERSON, Setup, play, replay
@@ -23,8 +23,8 @@ from planner.skills import SKILLS
 EPISODE = 400
 SHORT_EPISODE = 134  # long enough that most of it is not the end of a game
 LESSON = 50  # steps: many short games from different starts show more situations than a few long ones
-LESSONS = 60
-PRACTICES = 40
+LESSONS = 66
+PRACTICES = 44
 SPARSITY = 0.4  # the teacher's rows have no noise, and its rare rules are those that end a deadlock
 NAP = 20  # steps
 
@@ -49,6 +49,7 @@ MANNERS = (
     Manner(pause=0.2, nap=0.4),
     Manner(pause=0.2, any_skill=0.6),
     Manner(pause=1),
+    Manner(pause=1, post=ONIONS),
     Manner(pause=1, post=SERVING),
 )
 ITEMS: tuple[Item, ...] = ("onion", "onion", "dish", "dish", "soup")

@@ -4,6 +4,7 @@ from causal.errors import InputError
 from causal.learn import learn
 from planner.kitchen.layout import KITCHENS
 from planner.kitchen.reading import parse_kitchen
+from planner.kitchen.state import Body
 from planner.match import Setup, play
 from planner.models import Models
 from planner.teaching import learn_kitchen, record_play
@@ -57,3 +58,13 @@ def test_an_idle_partner_matters_to_serving_only_when_it_is_in_the_way():
 def test_it_stops_pacing_beside_a_partner_who_has_left():
     match = play(Setup(parse_kitchen("XXPXX\nO 1 O\nX2  X\nXDXSX"), ("stay", "expert")), Models())
     assert {joint[1] for joint in match.record.actions[100:]} == {"stay"}
+
+
+def test_cut_off_from_the_onions_it_is_sure_to_wait():
+    """Or the language model would tip it into juggling a dish, in the partner's way."""
+    kitchen, models = KITCHENS["coordination_ring"], Models()
+    start = kitchen.start._replace(bodies=(Body((1, 3), "north", "onion"), Body((1, 2), "east")))
+    last = play(Setup(kitchen, ("stay", "causalplan:llm=none"), 400, start=start), models).record.decisions[
+        -1
+    ]
+    assert last.skill == "wait" and last.chosen.p_causal > 0.7

@@ -39,6 +39,9 @@ class RoomConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             writer.cancel()
             if self._door:
                 self._door.leave()
+            # Both lead back to this consumer, and the cycle would keep the room until a full collection.
+            self._door = None
+            vars(self).pop("_viewer", None)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         """Channels' own would queue every key press behind its one database thread."""
