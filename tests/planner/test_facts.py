@@ -17,7 +17,8 @@ ROOM = """
 def test_the_facts_of_a_picture():
     kitchen, state = board(ROOM, held=("onion", "dish"), pots=[Pot(1), Pot(3, 20)])
     assert set(situation(kitchen, state, 0).facts) == {
-        *("hold_onion1", "reach_pot1", "reach_dish1", "reach_serving1", "hold_dish2", "reach_serving2"),
+        *("hold_onion1", "reach_pot1", "reach_onion1", "reach_dish1", "reach_serving1"),
+        *("hold_dish2", "reach_serving2"),
         *("pot1", "pot_finished", "pot_short", "soup_far", "soup_on_counter"),
     }
 
