@@ -26,6 +26,7 @@ class RoomConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self._door: Door | None = None
+        self._viewer = Viewer(None, False, True, self._queue, self._end)
         self._unsent: dict[str, str] = {}  # one text a topic, however far behind the browser is
         self._closing: int | None = None
         self._wake = asyncio.Event()
@@ -40,8 +41,7 @@ class RoomConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             if self._door:
                 self._door.leave()
             # Both lead back to this consumer, and the cycle would keep the room until a full collection.
-            self._door = None
-            vars(self).pop("_viewer", None)
+            del self._door, self._viewer
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         """Channels' own would queue every key press behind its one database thread."""
@@ -49,9 +49,8 @@ class RoomConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def connect(self) -> None:
         await self.accept()
-        self._viewer = viewer = Viewer(
-            None, False, b"thumbnail" not in self.scope["query_string"], self._queue, self._end
-        )
+        viewer = self._viewer
+        viewer.panels = b"thumbnail" not in self.scope["query_string"]
         visitor = visitor_from(self.scope["cookies"])
         try:
             row = await in_thread(StoredMatch.objects.filter(**self.scope["url_route"]["kwargs"]).first)
