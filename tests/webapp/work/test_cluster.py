@@ -56,7 +56,7 @@ def test_any_process_serves_any_socket_and_takes_over_from_one_that_dies(cluster
 
 
 def test_games_go_on_while_redis_is_away(cluster):
-    visitor, room = new_game(cluster.first, player="expert", steps=4000, tick_ms=100)
+    visitor, room = new_game(cluster.first, player="expert", steps=400, tick_ms=400)
     with Line(visitor, room) as line:
         line.wait("decision", lambda message: message["decision"]["via"] == "mix")  # the real model, by Redis
         cluster.redis.stop()
@@ -64,10 +64,8 @@ def test_games_go_on_while_redis_is_away(cluster):
             line.wait("decision", lambda message: not from_a_worker(message))
         cluster.redis.start()
         line.wait("decision", from_a_worker)
-    visitor, room = new_game(cluster.first, player="expert", steps=200)
-    with Line(visitor, room) as line:
-        line.wait("frame")
-        assert play_out(Visitor(cluster.second.port), room)["step"] == 200  # relayed again
+        line.send("pace", 50)
+        assert play_out(Visitor(cluster.second.port), room)["step"] == 400  # relayed again
     assert_stored_once(cluster.first, room)
 
 

@@ -41,7 +41,7 @@ def assert_gone(processes):
 
 
 def test_with_no_language_model_and_a_killed_worker_the_agent_plays_backups(own_site):
-    visitor, room = new_game(own_site, player="expert", steps=4000, tick_ms=100)
+    visitor, room = new_game(own_site, player="expert", steps=400, tick_ms=400)
     with Line(visitor, room) as line:
         line.wait("status", lambda status: status["llm"]["state"] == "unavailable")
         line.wait("decision", backup_for("unscored"))  # a worker's answer
@@ -50,7 +50,8 @@ def test_with_no_language_model_and_a_killed_worker_the_agent_plays_backups(own_
         line.wait("decision", backup_for("late"))  # the room's own
         line.wait("decision", backup_for("unscored"))  # the new worker's
         line.send("pace", 50)
-        line.wait("frame", lambda frame: frame["score"] > 0)
+    assert play_out(visitor, room)["score"] > 0
+    assert_stored_once(own_site, room)
     children = psutil.Process(own_site.process.pid).children()
     own_site.process.send_signal(signal.SIGINT)
     assert own_site.process.wait(30) == 0
