@@ -13,7 +13,6 @@ QUIET_SECONDS = 1  # a page that hears nothing for much longer knows that its co
 class Audience:
     def __init__(self) -> None:
         self.seats: set[int] = set()  # those whose holder is here
-        self.spectators = 0
         self._viewers: list[Viewer] = []
         self._latest: dict[str, tuple[str, bool]] = {}
         self._status: wire.Message = {}
@@ -60,5 +59,4 @@ class Audience:
 
     def _count(self) -> None:
         self.seats = {viewer.seat for viewer in self._viewers if viewer.seat is not None}
-        self.spectators = sum(viewer.panels and not viewer.controls for viewer in self._viewers)
         self._changed = time.monotonic()

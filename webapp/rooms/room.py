@@ -230,8 +230,6 @@ class Room:
                 "tick_ms": self._tick_ms,
                 "gamma": next((agent.gamma for agent in self._agents().values()), None),
                 "pondering": bool(self.match and any(asked.slow for asked in self.match.questions.values())),
-                "present": sorted(self.audience.seats),
-                "spectators": self.audience.spectators,
                 **self._site,
             }
         )
